@@ -1,0 +1,1 @@
+"""The mathematics of fuzzy systems: no Qt, no files."""

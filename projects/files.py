@@ -1,0 +1,68 @@
+"""Reading and writing users' files, with errors that name the file."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+from ..engine.errors import UserError, require
+
+# Unrestricted, the detector misreads short Western headers.
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
+
+
+@contextmanager
+def about(path: Path | str) -> Iterator[None]:
+    """Put the file's name in front of any error that the user can mend."""
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror or error}") from None
+    except UserError as error:
+        raise UserError(str(error) if str(error).startswith(f"{path}") else f"{path}: {error}") from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    size = path.stat().st_size
+    require(size <= limit, f"the file has {size / 1e6:,.0f} MB; the limit is {limit / 1e6:,.0f} MB")
+    return path.read_bytes()
+
+
+def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the name of the encoding that it was read in."""
+    if encoding:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff"), encoding
+        except (LookupError, UnicodeError):
+            raise UserError(f"the file cannot be read as {encoding}; choose another encoding") from None
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise UserError("the file is not text in a known encoding; save it as UTF-8")
+    return str(match), match.encoding
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a temporary file to write, which then takes the place of `path`. A failure leaves `path` as it was."""
+    with about(path):
+        target = path.resolve()
+        temporary = target.with_name(f".{uuid4().hex[:12]}{target.suffix}")
+        try:
+            yield temporary
+            with temporary.open("rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                require(target.is_file(), "this is not an ordinary file; choose another name")
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(text.encode())

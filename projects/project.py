@@ -1,0 +1,113 @@
+"""A project: everything that the studio holds, as one immutable value."""
+
+from dataclasses import dataclass, field, replace
+
+from ..engine.filters.session import FilterSession
+from ..engine.model import System
+from ..engine.runs import Run
+from .tables import Table
+
+
+@dataclass(frozen=True)
+class Design:
+    """A system in the project, with the keys of the table attached to it and of the run that learned it."""
+
+    system: System
+    table: int | None = None
+    run: int | None = None
+
+
+@dataclass(frozen=True)
+class KeptRun:
+    """A training run, with the key of the table that it read."""
+
+    run: Run
+    table: int | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """Where the user is looking. It is saved, but changing it is no edit."""
+
+    workspace: str = "design"
+    # One encoded value per input of the current system; None is a missing value. Empty: the default.
+    probe: tuple[float | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class Project:
+    """Systems, tables and runs under keys that never change. The dictionaries are never altered in place."""
+
+    designs: dict[int, Design] = field(default_factory=dict)
+    tables: dict[int, Table] = field(default_factory=dict)
+    runs: dict[int, KeptRun] = field(default_factory=dict)
+    filter: FilterSession | None = None
+    # The keys of the system being edited, and of the table that Train shows.
+    current_design: int | None = None
+    current_table: int | None = None
+    view: View = field(default_factory=View)
+
+    @classmethod
+    def of(cls, system: System) -> "Project":
+        return cls().with_design(Design(system))
+
+    @property
+    def design(self) -> Design | None:
+        return None if self.current_design is None else self.designs.get(self.current_design)
+
+    @property
+    def system(self) -> System | None:
+        return self.design.system if self.design else None
+
+    @property
+    def table(self) -> Table | None:
+        return None if self.current_table is None else self.tables.get(self.current_table)
+
+    @property
+    def attached_table(self) -> Table | None:
+        """The table that belongs to the current system."""
+        return self.tables.get(self.design.table) if self.design and self.design.table is not None else None
+
+    @property
+    def next_key(self) -> int:
+        return 1 + max((*self.designs, *self.tables, *self.runs), default=0)
+
+    def with_design(self, design: Design, key: int | None = None) -> "Project":
+        """Add a design, or replace the one under `key`, and make it current."""
+        key = key or self.next_key
+        return replace(self, designs={**self.designs, key: design}, current_design=key)
+
+    def with_system(self, system: System) -> "Project":
+        """Replace the current system."""
+        return self.with_design(replace(self.design or Design(system), system=system), self.current_design)
+
+    def with_table(self, table: Table, key: int | None = None) -> "Project":
+        """Add a table, or replace the one under `key`, and make it current."""
+        key = key or self.next_key
+        return replace(self, tables={**self.tables, key: table}, current_table=key)
+
+    def with_run(self, run: Run, table: int | None) -> "Project":
+        """Keep a run, and add its result as the current system."""
+        key = self.next_key
+        kept = replace(self, runs={**self.runs, key: KeptRun(run, table)})
+        return kept.with_design(Design(run.system, table, key))
+
+    def without(self, key: int) -> "Project":
+        """Remove a design, a table or a run, and every reference to it."""
+
+        def kept(reference: int | None) -> int | None:
+            return None if reference == key else reference
+
+        designs = {
+            k: Design(d.system, kept(d.table), kept(d.run)) for k, d in self.designs.items() if k != key
+        }
+        tables = {k: table for k, table in self.tables.items() if k != key}
+        return replace(
+            self,
+            designs=designs,
+            tables=tables,
+            runs={k: KeptRun(run.run, kept(run.table)) for k, run in self.runs.items() if k != key},
+            filter=self.filter and self.filter.without(key),
+            current_design=kept(self.current_design) or max(designs, default=None),
+            current_table=kept(self.current_table) or max(tables, default=None),
+        )

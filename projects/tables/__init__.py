@@ -1,0 +1,5 @@
+"""Tables as people save them."""
+
+
+class Table:
+    name: str

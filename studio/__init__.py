@@ -1,0 +1,1 @@
+"""The application: window, document, engine thread, workspaces and command line."""

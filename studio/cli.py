@@ -1,0 +1,56 @@
+"""The `fuzzystudio` command: with a file or nothing it opens the window, otherwise it runs a subcommand."""
+
+import importlib
+import pkgutil
+import sys
+from pathlib import Path
+
+from ..engine.errors import UserError
+from . import commands
+
+HELP = "Fuzzy Studio. With no command, `fuzzystudio [FILE]` opens the window."
+
+
+def command_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line and give its exit status."""
+    try:
+        first = arguments[0] if arguments else None
+        if first and (first in command_names() or first.startswith("-")):
+            return _run_command(arguments)
+        if first and (len(arguments) > 1 or not Path(first).exists()):
+            raise UserError(
+                f"{first}: no such file or command; the commands are {', '.join(command_names())}"
+            )
+        from .application import open_window
+
+        return open_window(Path(first) if first else None)
+    except UserError as error:
+        print("fuzzystudio:", *str(error).splitlines(), file=sys.stderr)
+        return 2
+
+
+def _run_command(arguments: list[str]) -> int:
+    import typer
+
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback(help=HELP)(lambda: None)
+    # Only the command that was asked for is imported, so that each starts quickly.
+    for name in [arguments[0]] if arguments[0] in command_names() else command_names():
+        app.command(name)(importlib.import_module(f"{commands.__name__}.{name}").command)
+    try:
+        return app(arguments, prog_name="fuzzystudio", standalone_mode=False) or 0
+    except typer.Abort:
+        return 130
+    except typer.TyperException as error:
+        raise UserError(error.format_message()) from None
+
+
+def main() -> None:
+    # Names can be in any script, whatever the console's code page.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # pyright: ignore[reportAttributeAccessIssue]
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,1 @@
+"""Qt parts: values in, signals out. They know no document, thread or file."""
