@@ -1,0 +1,163 @@
+"""How well a system does on data: its error, its confusion matrix and the worth of each rule."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Booleans, Floats
+from .dataset import Dataset
+from .errors import require
+from .flags import Flag
+from .inference import BLOCK_ROWS, TIE_TOLERANCE, Inference, infer, trace
+from .model import System
+
+# The flags of an answer that no rule backs clearly: a best guess, a fallback, or none at all.
+GUESSED = Flag.NO_RULE | Flag.TIED | Flag.UNDEFINED
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """`counts[actual][predicted]`. Rows that got no answer, or whose class the system does not know, are in
+    `totals` alone, so they lower the recall."""
+
+    classes: tuple[str, ...]
+    counts: tuple[tuple[int, ...], ...]
+    totals: tuple[int, ...]
+
+    @classmethod
+    def of(cls, classes: tuple[str, ...], actual: Floats, predicted: Floats) -> "Confusion":
+        """From positions in `classes`; NaN or -1 is none of them."""
+        size, known = len(classes), actual >= 0
+        paired = known & (predicted >= 0)
+        cells = np.bincount((actual[paired] * size + predicted[paired]).astype(int), minlength=size * size)
+        totals = np.bincount(actual[known].astype(int), minlength=size)
+        return cls(classes, tuple(map(tuple, cells.reshape(size, size).tolist())), tuple(totals.tolist()))
+
+    @property
+    def recalls(self) -> tuple[float | None, ...]:
+        """For each class, the share of its rows that were found; None if it has no rows."""
+        return tuple(self.counts[i][i] / total if total else None for i, total in enumerate(self.totals))
+
+
+@dataclass(frozen=True)
+class RuleScore:
+    # The rows in which the rule fires and no rule fires more strongly.
+    support: int
+    # Classes: the share of those rows that are of the rule's class.
+    accuracy: float | None = None
+    # Classes: the mean firing strength over all rows, counted against the rule in rows of other classes.
+    performance: float | None = None
+    # Numbers: the system's RMSE on those rows.
+    rmse: float | None = None
+
+
+@dataclass(frozen=True)
+class Score:
+    rows: int
+    # The share of wrong rows, or the RMSE.
+    error: float
+    # The share of rows in which no rule fires or classes tie.
+    flagged: float
+    confusion: Confusion | None = None
+
+
+def error(system: System, data: Dataset) -> float:
+    """The share of wrong rows, with best guesses counted as answers; or the RMSE over the outputs that have a
+    target column."""
+    return pooled(row_losses(system, data), classes=scores_classes(system, data))
+
+
+def score(system: System, data: Dataset) -> Score:
+    """The error, the flagged share and, for classes, the confusion matrix, from one evaluation."""
+    result, classes = infer(system, data.rows_for(system)), scores_classes(system, data)
+    total = pooled(row_losses(system, data, result.values), classes)
+    flagged = float(guessed(result).mean()) if len(data) else 0.0
+    return Score(len(data), total, flagged, confusion(system, data, result.values) if classes else None)
+
+
+def scores_classes(system: System, data: Dataset) -> bool:
+    """Whether the system is judged by its classes on this data, rather than by numbers."""
+    index = system.class_output
+    return index is not None and data.column(system.outputs[index].name) is not None
+
+
+def guessed(result: Inference) -> Booleans:
+    """The rows whose answer is a best guess, a fallback or missing."""
+    return ((result.flags & GUESSED.value).astype(bool) | np.isnan(result.values)).any(axis=1)
+
+
+def row_losses(system: System, data: Dataset, values: Floats | None = None) -> Floats:
+    """For each row, 1 if its class is wrong, or its mean squared error; NaN where the row has no target.
+
+    A number that the system does not give counts as the worst answer within the output's range, so that
+    silence never pays. Pass `values` if the system has already been evaluated on the data.
+    """
+    names = [output.name for output in system.outputs]
+    require(any(map(data.column, names)), f"The data has no column '{names[-1] if names else 'target'}'")
+    targets = data.targets_for(system)
+    if values is None:
+        values = infer(system, data.rows_for(system)).values
+    if scores_classes(system, data):
+        actual = targets[:, system.class_output]
+        return np.where(np.isnan(actual), np.nan, values[:, system.class_output] != actual)
+    low, high = np.array([output.range for output in system.outputs]).T
+    worst = np.maximum(np.abs(targets - low), np.abs(targets - high))
+    squares = np.where(np.isfinite(values), values - targets, worst) ** 2
+    with np.errstate(invalid="ignore"):
+        return np.nansum(squares, axis=1) / np.isfinite(targets).sum(axis=1)
+
+
+def pooled(losses: Floats, classes: bool) -> float:
+    """One error from the losses of rows; NaN if none has a target."""
+    known = losses[~np.isnan(losses)]
+    mean = float(known.mean()) if len(known) else np.nan
+    return mean if classes else mean**0.5
+
+
+def confusion(system: System, data: Dataset, values: Floats | None = None) -> Confusion:
+    """The system's classes, then any that only the data has."""
+    index = system.class_output
+    assert index is not None, "only a classifier has a confusion matrix"
+    output = system.outputs[index]
+    column = data.column(output.name)
+    require(column, f"The data has no column '{output.name}'")
+    assert column is not None
+    if values is None:
+        values = infer(system, data.rows_for(system)).values
+    classes = tuple(dict.fromkeys(output.classes + column.categories))
+    positions = np.array([*map(classes.index, output.classes), -1], dtype=float)
+    predicted = positions[np.nan_to_num(values[:, index], nan=-1).astype(int)]
+    return Confusion.of(classes, column.recoded(classes), predicted)
+
+
+def rule_scores(system: System, data: Dataset) -> tuple[RuleScore, ...]:
+    """The support and the merit of each rule, on the rows that have a target."""
+    rows, targets = data.rows_for(system), data.targets_for(system)
+    classes, index = scores_classes(system, data), system.class_output
+    # -2 marks a rule that names no class, as those of an ANFIS classifier: it shares the system's verdict.
+    concluded = np.array(
+        [next((part.term for part in rule.consequents if part.output == index), -2) for rule in system.rules]
+    ).reshape(-1, 1)
+    support, loss, performance = np.zeros((3, len(system.rules)))
+    scored = np.flatnonzero(~np.isnan(targets).all(axis=1))
+    for start in range(0, len(scored), BLOCK_ROWS):
+        block = scored[start : start + BLOCK_ROWS]
+        firing, result = trace(system, rows[block])
+        strengths = np.nan_to_num(firing.strengths())
+        leads = (strengths > 0) & (strengths >= strengths.max(axis=0, initial=0) * (1 - TIE_TOLERANCE))
+        losses = np.nan_to_num(row_losses(system, data.take(block), result.values))
+        if classes:
+            losses = np.where(concluded == -2, losses, concluded != targets[block, index])
+            performance += (strengths * (1 - 2 * losses)).sum(axis=1)
+        support += leads.sum(axis=1)
+        loss += (leads * losses).sum(axis=1)
+
+    def scored_rule(rule: int) -> RuleScore:
+        count = int(support[rule])
+        mean = float(loss[rule] / count) if count else None
+        if not classes:
+            return RuleScore(count, rmse=None if mean is None else mean**0.5)
+        merit = float(performance[rule] / max(len(scored), 1))
+        return RuleScore(count, None if mean is None else 1 - mean, merit)
+
+    return tuple(map(scored_rule, range(len(system.rules))))
