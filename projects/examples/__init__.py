@@ -1,0 +1,34 @@
+"""The start page's examples: one module each, defining `EXAMPLE`."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from ...engine.arrays import Floats
+from ..project import Project
+
+FOLDER = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    # A few words under the title, and what to try once it is open.
+    summary: str
+    advice: str
+    # Its place on the start page.
+    order: int
+    # Builds the project, on a result and with `view.workspace` set. It runs on the engine thread.
+    build: Callable[[], Project]
+    # Curves to draw as its thumbnail, each a row of heights from 0 to 1. It runs at start-up, so it is quick.
+    thumbnail: Callable[[], Floats]
+
+
+@cache
+def examples() -> dict[str, Example]:
+    names = (module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))
+    found = {name: importlib.import_module(f"{__name__}.{name}").EXAMPLE for name in names}
+    return dict(sorted(found.items(), key=lambda entry: entry[1].order))

@@ -1,0 +1,116 @@
+"""Slices through a system: an output over one or two inputs, with the others held at the probe."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Booleans, Floats
+from .dataset import Dataset
+from .errors import UserError
+from .flags import Flag
+from .inference import infer, trace
+from .model import System, Variable
+
+CURVE_POINTS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Arrays have shape (len(ys), len(xs)). A curve has no `y`, and one row."""
+
+    system: System
+    x: int
+    y: int | None
+    output: int
+    xs: Floats
+    ys: Floats
+    values: Floats
+    # Where no rule fires.
+    uncovered: Booleans
+    # For classes, the winner's degree.
+    strength: Floats | None
+
+    @property
+    def levels(self) -> tuple[float, float]:
+        """The span of the colour scale: the output's range, so that it holds still under a drag."""
+        low, high = self.system.outputs[self.output].range
+        known = self.values[np.isfinite(self.values)]
+        return float(known.min(initial=low)), float(known.max(initial=high))
+
+
+def extent(variable: Variable) -> tuple[float, float]:
+    """What an axis shows: the range, or a band for each category."""
+    return (-0.5, len(variable.categories) - 0.5) if variable.categories else variable.range
+
+
+def sample_surface(
+    system: System, probe: Floats, x: int, y: int | None, output: int = 0, resolution: int = 100
+) -> Surface:
+    def axis(index: int, count: int) -> tuple[Floats, Floats]:
+        variable = system.inputs[index]
+        places = np.linspace(*extent(variable), count)
+        return places, np.clip(
+            np.round(places), 0, len(variable.categories) - 1
+        ) if variable.categories else places
+
+    xs, across = axis(x, CURVE_POINTS if y is None else resolution)
+    ys, up = (np.zeros(1), np.zeros(1)) if y is None else axis(y, resolution)
+    rows = np.tile(probe, (len(xs) * len(ys), 1))
+    rows[:, x] = np.tile(across, len(ys))
+    if y is not None:
+        rows[:, y] = np.repeat(up, len(xs))
+    shape, strength = (len(ys), len(xs)), None
+    if system.outputs[output].kind == "classes":
+        firing, result = trace(system, rows)
+        strength = np.clip(firing.activations[output].max(axis=0, initial=0), 0, 1).reshape(shape)
+    else:
+        result = infer(system, rows)
+    uncovered = (result.flags[:, output] & Flag.NO_RULE.value).astype(bool).reshape(shape)
+    values = result.values[:, output].reshape(shape)
+    if system.outputs[output].keep_previous:
+        # A grid has no previous row.
+        values = np.where(uncovered, np.nan, values)
+    return Surface(system, x, y, output, xs, ys, values, uncovered, strength)
+
+
+def typical_row(inputs: tuple[Variable, ...], data: Dataset | None = None) -> Floats:
+    """Each input's median or most frequent category in the data; without data, the middle of its range."""
+
+    def typical(variable: Variable) -> float:
+        column = data.column(variable.name) if data else None
+        try:
+            values = column.recoded(variable.categories) if column else np.empty(0)
+        except UserError:
+            values = np.empty(0)
+        values = values[np.isfinite(values)]
+        if variable.categories:
+            return float(np.bincount(values.astype(int), minlength=1).argmax())
+        return float(np.median(values if len(values) else variable.range))
+
+    return np.array([typical(variable) for variable in inputs])
+
+
+def inputs_by_influence(system: System, rows: Floats | None = None) -> list[int]:
+    """The inputs, first those whose shuffling among the rows changes the answers most."""
+    generator = np.random.default_rng(0)
+    if rows is None:
+        low, high = np.array([extent(variable) for variable in system.inputs]).reshape(-1, 2).T
+        rows = generator.uniform(low, high, (300, len(low)))
+        rows = np.where([bool(variable.categories) for variable in system.inputs], np.round(rows), rows)
+    rows = generator.permutation(rows[:: 1 + len(rows) // 600])
+    output = system.class_output or 0
+    if not system.outputs or len(system.inputs) < 2:
+        return list(range(len(system.inputs)))
+
+    def answers(rows: Floats) -> Floats:
+        if system.class_output is None:
+            return infer(system, rows).values[:, output]
+        return trace(system, rows)[0].activations[output]
+
+    def influence(index: int) -> float:
+        shuffled = rows.copy()
+        shuffled[:, index] = np.roll(rows[:, index], 1)
+        return float(np.nansum((answers(shuffled) - before) ** 2))
+
+    before = answers(rows)
+    return sorted(range(len(system.inputs)), key=lambda index: -influence(index))

@@ -1,0 +1,100 @@
+"""What a workspace is. Each is a folder here whose `__init__.py` defines `WORKSPACE`, a `WorkspaceSpec`."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from ...engine.errors import UserError
+from ...projects.project import Project
+from ...widgets.figure import Figure
+from ..document import Document
+from ..engine_thread import EngineThread
+
+# Draws one view of a project at once, for `fuzzystudio plot`. It also gets the variables that the user named.
+FigureMaker = Callable[[Project, list[str]], Figure]
+
+
+class Workspace(QWidget):
+    # Asks the window for the workspace with this name.
+    switch_requested = Signal(str)
+    # An error or a note for the window's message line, where the workspace has no better place for it.
+    complained = Signal(str)
+    noted = Signal(str)
+
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__()
+        self.document, self.engine = document, engine
+        document.changed.connect(self._follow)
+        document.replaced.connect(self.reset)
+
+    def refresh(self) -> None:
+        """Show `self.document`. Called on every change while the workspace is visible, drags included."""
+        raise NotImplementedError
+
+    def reset(self) -> None:
+        """Another project has been opened, and all jobs were abandoned: forget them."""
+
+    def open_file(self, path: Path) -> None:
+        """Take a file with one of the spec's suffixes."""
+        raise NotImplementedError
+
+    @property
+    def unsaved_work(self) -> str:
+        """What closing now would lose beyond the document's edits, such as "Training is under way."."""
+        return ""
+
+    def settle(self) -> None:
+        """The project is about to be saved: put into the document what only the workspace holds."""
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a user's mistake in the window's message line."""
+        try:
+            yield
+        except UserError as error:
+            self.complained.emit(str(error))
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+
+@dataclass(frozen=True)
+class WorkspaceSpec:
+    """The folder's `workspace.py` defines `create(document, engine)`, and its `figures.py`, if `figures` names
+    any, a dictionary `FIGURES` of FigureMakers. Both load on first use, so that the window opens quickly."""
+
+    name: str
+    title: str
+    icon: str
+    # Its place among the tabs.
+    order: int
+    # The kinds of file that it opens.
+    suffixes: tuple[str, ...] = ()
+    figures: tuple[str, ...] = ()
+
+    def create(self, document: Document, engine: EngineThread) -> Workspace:
+        return importlib.import_module(f"{__package__}.{self.name}.workspace").create(document, engine)
+
+    def figure(self, name: str) -> FigureMaker:
+        return importlib.import_module(f"{__package__}.{self.name}.figures").FIGURES[name]
+
+
+@cache
+def workspaces() -> dict[str, WorkspaceSpec]:
+    names = (module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.ispkg)
+    modules = (importlib.import_module(f"{__package__}.{name}") for name in names)
+    specs = (module.WORKSPACE for module in modules if hasattr(module, "WORKSPACE"))
+    return {spec.name: spec for spec in sorted(specs, key=lambda spec: spec.order)}

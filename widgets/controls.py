@@ -1,0 +1,284 @@
+"""The small parts that every view is built from. All of them show users' text as text, never as markup."""
+
+import html
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPixmap, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSplitter,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+Style = Literal["", "heading", "title", "figure", "muted", "note", "error"]
+# In a row or a column: a widget, a layout, either of them with its stretch, or None for empty space.
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def label(text: str = "", style: Style = "", wrap: bool = False) -> QLabel:
+    result = QLabel(text)
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setProperty("style", style)
+    result.setWordWrap(wrap)
+    return result
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so we make it markup that says exactly this text."""
+    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def caption(text: str) -> str:
+    """Text for a button, tab or menu, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def icon(name: str, colour: str = "#738092") -> QIcon:
+    """A Material Design icon, by default in a grey that reads in light and in dark."""
+    import qtawesome
+
+    return qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=QColor(128, 128, 128, 80))
+
+
+def swatch(colour: QColor) -> QIcon:
+    square = QPixmap(10, 10)
+    square.fill(colour)
+    return QIcon(square)
+
+
+def button(
+    text: str, on_click: Callable[[], object] | None = None, primary: bool = False, tip: str = ""
+) -> QPushButton:
+    result = QPushButton(text)
+    result.setProperty("primary", primary)
+    result.setToolTip(tooltip(tip))
+    if on_click:
+        result.clicked.connect(lambda: on_click())
+    return result
+
+
+def tool(
+    icon_name: str,
+    tip: str,
+    on_click: Callable[[], object] | None = None,
+    text: str = "",
+    toggle: bool = False,
+) -> QToolButton:
+    result = QToolButton()
+    result.setIcon(icon(icon_name))
+    result.setText(text)
+    result.setToolTip(tooltip(tip))
+    result.setAccessibleName(text or tip)
+    result.setCheckable(toggle)
+    if text:
+        result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    if on_click:
+        result.clicked.connect(lambda: on_click())
+    return result
+
+
+def _filled(layout: QBoxLayout, items: Iterable[Item], spacing: int, margin: int) -> None:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        part, stretch = item if isinstance(item, tuple) else (item, 0)
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, stretch)
+        else:
+            layout.addWidget(part, stretch)
+
+
+def row(*items: Item, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
+    _filled(layout := QHBoxLayout(), items, spacing, margin)
+    return layout
+
+
+def column(*items: Item, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
+    _filled(layout := QVBoxLayout(), items, spacing, margin)
+    return layout
+
+
+def boxed(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def panel(*items: Item) -> QFrame:
+    """A card that holds a column of items."""
+    frame = QFrame()
+    frame.setObjectName("panel")
+    frame.setLayout(column(*items, margin=8))
+    return frame
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setWidget(widget)
+    return area
+
+
+def split(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    """Widgets with a movable divider between them, each with its first size in pixels."""
+    splitter = QSplitter(orientation)
+    splitter.setHandleWidth(6)
+    splitter.setChildrenCollapsible(False)
+    for widget, _ in parts:
+        splitter.addWidget(widget)
+    splitter.setSizes([size for _, size in parts])
+    return splitter
+
+
+def empty_view(text: str, *buttons: QWidget) -> QWidget:
+    """What a view shows when it has nothing yet: what to do next, and the buttons that do it."""
+    advice = label(text, "muted", wrap=True)
+    advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return boxed(column(None, advice, row(None, *buttons, None), None, spacing=12, margin=12))
+
+
+class Message(QLabel):
+    """An error or a note, shown in place, and hidden while there is none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setWordWrap(True)
+        self.hide()
+
+    def say(self, text: str, style: Style = "note") -> None:
+        """Show the text; with none, hide."""
+        self.setText(text)
+        self.setVisible(bool(text))
+        if self.property("style") != style:
+            self.setProperty("style", style)
+            self.style().unpolish(self)
+            self.style().polish(self)
+
+    def error(self, text: str) -> None:
+        self.say(text, "error")
+
+
+class Choice(QComboBox):
+    """A drop-down of values with their names. `chosen` comes only from the user."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, entries: Iterable[tuple[Any, str]] = (), characters: int = 8) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+        self.setMaxVisibleItems(24)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._entries: list[tuple[Any, str]] = []
+        self.offer(entries)
+        self.activated.connect(lambda: self.chosen.emit(self.value))
+
+    @property
+    def value(self) -> Any:
+        return self._entries[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+    def offer(self, entries: Iterable[tuple[Any, str]]) -> None:
+        """Set the (value, name) entries, keeping the present value if it is among them."""
+        entries = list(entries)
+        if entries != self._entries:
+            value = self.value
+            with QSignalBlocker(self):
+                self.clear()
+                self._entries = entries
+                self.addItems([name for _, name in entries])
+            self.select(value)
+
+    def select(self, value: Any) -> None:
+        values = [entry for entry, _ in self._entries]
+        if value in values:
+            self.setCurrentIndex(values.index(value))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 36, 600))
+        super().showPopup()
+
+    def wheelEvent(self, e: QWheelEvent) -> None:
+        # Scrolling past a drop-down must not edit the model.
+        e.ignore()
+
+
+class TextField(QLineEdit):
+    """A line of text. `entered` comes when the user has changed it and pressed Enter or left."""
+
+    entered = Signal(str)
+
+    def __init__(self, name: str, width: int | None = None) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMaxLength(1_000_000)
+        if width:
+            self.setFixedWidth(width)
+        self._shown = ""
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        """Follow the model, without disturbing what the user is typing over an unchanged value."""
+        if text != self._shown or not self.isModified():
+            self._shown = text
+            if text != self.text():
+                self.setText(text)
+                self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        changed = self.isModified() and self.text() != self._shown
+        self.setModified(False)
+        if changed:
+            self.entered.emit(self.text())
+
+
+def read_number(text: str) -> float | None:
+    """A typed number, with a decimal point or comma. "1,000" could be either of two, so it is neither."""
+    whole, _, decimals = text.strip().partition(",")
+    if len(decimals) == 3 and decimals.isdigit() and whole.lstrip("+-−0"):
+        return None
+    try:
+        value = float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+class NumberField(TextField):
+    """A number of any size and precision. If `blank` names what no number means, it may be left empty."""
+
+    changed = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self, name: str, width: int = 64, blank: str = "") -> None:
+        super().__init__(name, width)
+        self.setPlaceholderText(blank)
+        self.entered.connect(self._read)
+
+    def show_value(self, value: float | None) -> None:
+        self.show_text("" if value is None or math.isnan(value) else f"{value:.10g}")
+
+    def _read(self, text: str) -> None:
+        value = read_number(text)
+        if value is not None or (not text.strip() and self.placeholderText()):
+            self.changed.emit(value)
+        else:
+            self.setText(self._shown)
+            self.refused.emit(f"{self.accessibleName()}: '{text}' is not a number; write it like 1250.5")

@@ -1,0 +1,49 @@
+"""The colour scale for values, and the markers that rows of data get in every plot."""
+
+from typing import Literal
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from ..engine.arrays import Floats
+from .plot import pen
+from .theme import colours
+
+HEAT: np.ndarray = pg.colormap.get("viridis").getLookupTable(nPts=256, alpha=True)  # pyright: ignore
+
+_GAP = (np.nan, np.nan)
+_MARKS = {
+    "cross": np.array([(-4, -4), (4, 4), _GAP, (-4, 4), (4, -4), _GAP]),
+    "square": np.array([(-5, -5), (5, -5), (5, 5), (-5, 5), (-5, -5), _GAP]),
+}
+
+
+def heat_colours(values: Floats, levels: tuple[float, float], steps: int = 256) -> np.ndarray:
+    """Red, green, blue and alpha for each value."""
+    shares = np.clip(np.nan_to_num((values - levels[0]) / (levels[1] - levels[0])), 0, 1)
+    return HEAT[(np.round(shares * (steps - 1)) * 255 / (steps - 1)).astype(int)]
+
+
+def paint_dots(painter: QPainter, across: Floats, down: Floats, fills: np.ndarray, rim: QColor) -> None:
+    """A dot at each pixel position, with one call to the painter for each colour."""
+    known = np.isfinite(across + down)
+    across, down, fills = across[known], down[known], fills[known]
+    size = 6.5 if len(across) < 1000 else 4.0
+
+    def paint(chosen: np.ndarray | slice, colour: QColor, diameter: float) -> None:
+        painter.setPen(QPen(colour, diameter, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+        painter.drawPoints(pg.arrayToQPolygonF(across[chosen], down[chosen]))
+
+    paint(slice(None), rim, size + 1.6)
+    codes = np.ascontiguousarray(fills).view(np.uint32).ravel()
+    for code, first in zip(*np.unique(codes, return_index=True), strict=True):
+        paint(codes == code, QColor(*fills[first].tolist()), size)
+
+
+def paint_marks(painter: QPainter, across: Floats, down: Floats, mark: Literal["cross", "square"]) -> None:
+    vertices = (np.column_stack([across, down])[:, None] + _MARKS[mark]).reshape(-1, 2)
+    painter.strokePath(
+        pg.arrayToQPath(vertices[:, 0], vertices[:, 1], connect="finite"), pen(colours().text, 1.5)
+    )

@@ -1,0 +1,170 @@
+"""The base of all two-dimensional plots: themed, with named axes and a key, and ready to save."""
+
+import html
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsTextItem
+
+from ..engine.arrays import Floats
+from .figure import Figure, Numbers
+from .theme import colours
+
+pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
+
+# A colour, the glyph to show in it (such as ■ ● ━ ✕), and what it stands for.
+KeyEntry = tuple[QColor | str, str, str]
+MAX_KEY_ENTRIES = 16
+
+
+def pen(colour: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
+    result = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+    result.setCosmetic(True)
+    return result
+
+
+def shortened(text: str, most: int = 40) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+class Plot(pg.PlotWidget, Figure):
+    """Add pyqtgraph items as usual, or override `paint_over` to paint in pixels on top of them.
+
+    Override `restyle` to recolour items when the theme changes. `numbers` gives the curves and points that
+    were added with a name; override it for anything else.
+    """
+
+    def __init__(self, x_name: str = "", y_name: str = "", zoomable: bool = False) -> None:
+        self._ready = False
+        super().__init__(enableMenu=False)
+        self.chart: Any = self.getPlotItem()
+        self.view: Any = self.chart.getViewBox()
+        self.view.setMouseEnabled(zoomable, zoomable)
+        if not zoomable:
+            self.chart.hideButtons()
+        # Axes of a fixed size keep the plot still under a drag.
+        self.chart.getAxis("left").setWidth(56)
+        self.chart.getAxis("bottom").setHeight(38)
+        for side in ("left", "bottom"):
+            self.chart.getAxis(side).enableAutoSIPrefix(False)
+        self.axis_names = ("", "")
+        self._key_entries: list[KeyEntry] = []
+        self._key = QGraphicsTextItem(self.chart)
+        self._key.document().setDocumentMargin(2)
+        self.setMinimumSize(160, 110)
+        self.add_save_button()
+        self._ready = True
+        self.name_axes(x_name, y_name)
+        self._apply_theme()
+
+    def name_axes(self, x_name: str, y_name: str) -> None:
+        if (x_name, y_name) != self.axis_names:
+            self.axis_names = x_name, y_name
+            self.chart.setLabel("bottom", html.escape(shortened(x_name, 70)))
+            self.chart.setLabel("left", html.escape(shortened(y_name)))
+            self.setAccessibleName(f"Plot of {y_name} against {x_name}")
+
+    def name_ticks(self, side: str, names: Sequence[str]) -> None:
+        """Label the ticks at 0, 1, 2… of the "left" or "bottom" axis; with no names, number them as usual."""
+        ticks = [(place, shortened(name, 6 if side == "left" else 14)) for place, name in enumerate(names)]
+        self.chart.getAxis(side).setTicks([ticks[:: 1 + len(ticks) // 16]] if names else None)
+
+    def set_key(self, entries: Iterable[KeyEntry]) -> None:
+        """Say above the plot what its colours stand for."""
+        entries = list(entries)
+        if entries != self._key_entries:
+            self._key_entries = entries
+            self._lay_out_key()
+
+    def _lay_out_key(self) -> None:
+        parts = [
+            f'<span style="color:{QColor(colour).name()}">{glyph}</span>&nbsp;'
+            + html.escape(shortened(name)).replace(" ", "&nbsp;")
+            for colour, glyph, name in self._key_entries[:MAX_KEY_ENTRIES]
+        ]
+        self._key.setHtml("&nbsp;&nbsp; ".join(parts + ["…"] * (len(self._key_entries) > MAX_KEY_ENTRIES)))
+        self._key.setDefaultTextColor(QColor(colours().text))
+        self._key.setPos(54, 0)
+        self._key.setTextWidth(self.width() - 60)
+        self.chart.layout.setContentsMargins(1, self._key.boundingRect().height() + 2 if parts else 8, 12, 1)
+
+    def _apply_theme(self) -> None:
+        look = colours()
+        self.setBackground(look.paper)
+        for side in ("left", "bottom"):
+            self.chart.getAxis(side).setPen(look.muted)
+            self.chart.getAxis(side).setTextPen(look.muted)
+        self._lay_out_key()
+
+    def restyle(self) -> None:
+        pass
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if self._ready and event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
+            self._apply_theme()
+            self.restyle()
+
+    def resizeEvent(self, ev: Any) -> None:
+        super().resizeEvent(ev)
+        if self._ready:
+            self._lay_out_key()
+
+    @property
+    def area(self) -> QRectF:
+        """The pixels between the axes."""
+        return self.view.mapRectToScene(self.view.rect())
+
+    def to_pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        (left, right), (bottom, top) = self.view.viewRange()
+        area = self.area
+        across, up = (np.asarray(x) - left) / (right - left), (np.asarray(y) - bottom) / (top - bottom)
+        return area.left() + across * area.width(), area.bottom() - up * area.height()
+
+    def pixel(self, x: float, y: float) -> QPointF:
+        return QPointF(*map(float, self.to_pixels(x, y)))
+
+    def path(self, x: ArrayLike, y: ArrayLike) -> QPainterPath:
+        """A line through points, in pixels, broken where they are missing."""
+        across, down = np.clip(self.to_pixels(x, y), -1e5, 1e5)
+        return pg.arrayToQPath(across, down, connect="finite")
+
+    def to_values(self, position: QPointF) -> tuple[float, float]:
+        (left, right), (bottom, top) = self.view.viewRange()
+        area = self.area
+        across, up = (
+            (position.x() - area.left()) / area.width(),
+            (area.bottom() - position.y()) / area.height(),
+        )
+        return left + across * (right - left), bottom + up * (top - bottom)
+
+    def paint_over(self, painter: QPainter) -> None:
+        pass
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self.font())
+        painter.setClipRect(self.area)
+        try:
+            self.paint_over(painter)
+        finally:
+            painter.restore()
+
+    def repaint_soon(self) -> None:
+        self.viewport().update()
+
+    def numbers(self) -> Numbers:
+        header, columns = [], []
+        for item in self.chart.listDataItems():
+            x, y = item.getOriginalDataset() if hasattr(item, "getOriginalDataset") else item.getData()
+            if item.name() and x is not None:
+                header += [f"{self.axis_names[0]} ({item.name()})", item.name()]
+                columns += [np.asarray(x).tolist(), np.asarray(y).tolist()]
+        return header, list(zip_longest(*columns, fillvalue=""))

@@ -1,0 +1,275 @@
+"""A surface from above: a heat map with contours, class regions, or a curve. Data can lie on top."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QImage, QKeyEvent, QLinearGradient, QMouseEvent, QPainter
+
+from ..engine.arrays import Booleans, Floats
+from ..engine.sentences import number
+from ..engine.surfaces import Surface, extent
+from .figure import Numbers
+from .markers import HEAT, heat_colours, paint_dots, paint_marks
+from .plot import KeyEntry, Plot, pen, shortened
+from .theme import SERIES, colours, faded, series_colour
+
+CONTOUR_COUNT = 9
+SCALE_WIDTH = 66
+PICK_PIXELS = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """Rows of data on the plot's axes. `targets` holds each row's true value, or the position of its class."""
+
+    x: Floats
+    y: Floats
+    targets: Floats
+    wrong: Booleans
+    unclassified: Booleans
+
+
+class SurfaceMap(Plot):
+    # The values of the x and the y input; y means nothing on a curve.
+    probe_moved = Signal(float, float)
+    # A position in `Cases`.
+    case_clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.surface: Surface | None = None
+        self.cases: Cases | None = None
+        self._probe: tuple[float, float] | None = None
+        self._image = QImage()
+        self._contours = self._uncovered = np.empty((0, 2))
+        self._dragging = False
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def set_surface(self, surface: Surface | None, cases: Cases | None = None) -> None:
+        self.surface, self.cases = surface, cases
+        if surface is not None:
+            self._frame(surface)
+            self.restyle()
+        self.repaint_soon()
+
+    def set_probe(self, place: tuple[float, float] | None) -> None:
+        self._probe = place
+        self.repaint_soon()
+
+    def _frame(self, surface: Surface) -> None:
+        inputs, output = surface.system.inputs, surface.system.outputs[surface.output]
+        across, up = inputs[surface.x], output if surface.y is None else inputs[surface.y]
+        self.name_axes(across.name, up.name)
+        self.name_ticks("bottom", across.categories)
+        self.name_ticks("left", output.classes if surface.y is None else up.categories)
+        heights = extent(up)
+        if surface.y is None:
+            heights = (-0.5, len(output.classes) - 0.5) if output.classes else surface.levels
+        padding = 0.04 if self.cases or surface.y is None else 0
+        self.view.setRange(xRange=extent(across), yRange=heights, padding=padding)
+        scale_width = SCALE_WIDTH if self._has_scale else 0
+        self.chart.layout.setColumnFixedWidth(2, scale_width)
+
+    @property
+    def _has_scale(self) -> bool:
+        return self.surface is not None and self.surface.y is not None and self.surface.strength is None
+
+    def restyle(self) -> None:
+        surface, look = self.surface, colours()
+        if surface is None:
+            return
+        classes = surface.system.outputs[surface.output].classes
+        key: list[KeyEntry] = [(series_colour(index), "■", name) for index, name in enumerate(classes)]
+        if self.cases and classes:
+            key += [(look.text, "✕", "wrong"), (look.text, "□", "unclassified")]
+        # The entry stays even while nothing is hatched, or the plot would jump when a drag opens a hole.
+        self.set_key([*key, (look.muted, "▨", "no rule fires")])
+        self._uncovered = _outlines(surface)
+        if surface.y is not None:
+            pixels = np.ascontiguousarray(_shades(surface)[::-1])
+            height, width = surface.values.shape
+            self._image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
+            self._contours = _contours(surface) if self._has_scale else np.empty((0, 2))
+
+    def paint_over(self, painter: QPainter) -> None:
+        surface, look = self.surface, colours()
+        if surface is None:
+            return
+        if surface.y is None:
+            painter.strokePath(self.path(surface.xs, surface.values[0]), pen(look.accent, 2))
+        else:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            corners = self.pixel(surface.xs[0], surface.ys[-1]), self.pixel(surface.xs[-1], surface.ys[0])
+            # Samples lie on the edges of the range, so half of each outer pixel falls outside it.
+            samples = QRectF(0.5, 0.5, len(surface.xs) - 1, len(surface.ys) - 1)
+            painter.drawImage(QRectF(*corners), self._image, samples)
+            painter.strokePath(self.path(*self._contours.T), pen(faded("#ffffff", 0.55)))
+        painter.fillPath(
+            self.path(*self._uncovered.T), QBrush(QColor(look.muted), Qt.BrushStyle.BDiagPattern)
+        )
+        if self.cases:
+            self._paint_cases(painter, surface, self.cases)
+        if self._probe and np.isfinite(self._probe[0]):
+            self._paint_probe(painter, surface, self._probe)
+        if self._has_scale:
+            self._paint_scale(painter, surface)
+
+    def _paint_cases(self, painter: QPainter, surface: Surface, cases: Cases) -> None:
+        across, down = self.to_pixels(cases.x, cases.y)
+        fills = (
+            heat_colours(cases.targets, surface.levels)
+            if surface.strength is None
+            else _class_colours(cases.targets)
+        )
+        paint_dots(
+            painter,
+            across,
+            down,
+            fills,
+            faded(colours().paper if surface.strength is not None else "#ffffff", 0.9),
+        )
+        paint_marks(painter, across[cases.wrong], down[cases.wrong], "cross")
+        paint_marks(painter, across[cases.unclassified], down[cases.unclassified], "square")
+
+    def _paint_probe(self, painter: QPainter, surface: Surface, place: tuple[float, float]) -> None:
+        look, area, centre = colours(), self.area, self.pixel(*place)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for colour, width in ((look.paper, 4), (look.text, 1.6)):
+            painter.setPen(pen(colour, width))
+            if surface.y is None:
+                painter.drawLine(QPointF(centre.x(), area.top()), QPointF(centre.x(), area.bottom()))
+            elif np.isfinite(place[1]):
+                painter.drawEllipse(centre, 8, 8)
+
+    def _paint_scale(self, painter: QPainter, surface: Surface) -> None:
+        painter.setClipping(False)
+        area, (low, high) = self.area, surface.levels
+        bar = QRectF(area.right() + 8, area.top(), 10, area.height())
+        gradient = QLinearGradient(bar.bottomLeft(), bar.topLeft())
+        for share, colour in zip(np.linspace(0, 1, 18), HEAT[::15], strict=True):
+            gradient.setColorAt(share, QColor(*colour.tolist()))
+        painter.fillRect(bar, gradient)
+        painter.setPen(QColor(colours().muted))
+        painter.drawText(bar.topRight() + QPointF(4, 10), number(high, 3))
+        painter.drawText(bar.bottomRight() + QPointF(4, 0), number(low, 3))
+        painter.translate(bar.right() + 6, bar.bottom() - 16)
+        painter.rotate(-90)
+        name = shortened(surface.system.outputs[surface.output].name, 26)
+        painter.drawText(QRectF(0, 0, bar.height() - 32, 20), Qt.AlignmentFlag.AlignCenter, name)
+
+    def mousePressEvent(self, ev: QMouseEvent) -> None:
+        if ev.button() != Qt.MouseButton.LeftButton or self.surface is None:
+            return
+        if self.cases and len(self.cases.x):
+            across, down = self.to_pixels(self.cases.x, self.cases.y)
+            distances = np.nan_to_num(
+                np.hypot(across - ev.position().x(), down - ev.position().y()), nan=np.inf
+            )
+            if distances.min() <= PICK_PIXELS:
+                # In a crowd, the marked case is the one that the user means.
+                self.case_clicked.emit(int((distances - 4 * self.cases.wrong).argmin()))
+                return
+        self._dragging = self.area.contains(ev.position())
+        self.mouseMoveEvent(ev)
+
+    def mouseMoveEvent(self, ev: QMouseEvent) -> None:
+        if self._dragging:
+            self._move_probe(*self.to_values(ev.position()))
+
+    def mouseReleaseEvent(self, ev: QMouseEvent) -> None:
+        self._dragging = False
+
+    def keyPressEvent(self, ev: QKeyEvent) -> None:
+        steps = {
+            Qt.Key.Key_Left: (-5, 0),
+            Qt.Key.Key_Right: (5, 0),
+            Qt.Key.Key_Up: (0, -5),
+            Qt.Key.Key_Down: (0, 5),
+        }
+        if self._probe and (step := steps.get(Qt.Key(ev.key()))):
+            self._move_probe(*self.to_values(self.pixel(*self._probe) + QPointF(*step)))
+        else:
+            ev.ignore()
+
+    def _move_probe(self, x: float, y: float) -> None:
+        def within(index: int | None, value: float) -> float:
+            if self.surface is None or index is None:
+                return 0.0
+            variable = self.surface.system.inputs[index]
+            if variable.categories:
+                return float(np.clip(np.round(value), 0, len(variable.categories) - 1))
+            return float(
+                np.clip(np.round(value, 2 - int(np.floor(np.log10(variable.span)))), *variable.range)
+            )
+
+        if self.surface:
+            self.probe_moved.emit(within(self.surface.x, x), within(self.surface.y, y))
+
+    def numbers(self) -> Numbers:
+        return surface_numbers(self.surface)
+
+
+def surface_numbers(surface: Surface | None) -> Numbers:
+    if surface is None:
+        return [], []
+    system, output = surface.system, surface.system.outputs[surface.output]
+
+    def cells(values: Floats, names: tuple[str, ...]) -> list[object]:
+        flat = values.ravel().tolist()
+        return (
+            [v if v != v else names[min(max(round(v), 0), len(names) - 1)] for v in flat] if names else flat
+        )
+
+    grids = zip((surface.x, surface.y), np.meshgrid(surface.xs, surface.ys), strict=True)
+    axes = [(system.inputs[index], grid) for index, grid in grids if index is not None]
+    columns = [cells(grid, variable.categories) for variable, grid in axes] + [
+        cells(surface.values, output.classes)
+    ]
+    notes = ["no rule fires" if uncovered else "" for uncovered in surface.uncovered.ravel()]
+    return [*(variable.name for variable, _ in axes), output.name, "note"], list(
+        zip(*columns, notes, strict=True)
+    )
+
+
+def _class_colours(classes: Floats) -> np.ndarray:
+    table = np.array([QColor(colour).getRgb() for colour in (*SERIES, "#808080")], dtype=np.uint8)
+    return table[np.where(classes >= 0, np.nan_to_num(classes) % len(SERIES), -1).astype(int)]
+
+
+def _shades(surface: Surface) -> np.ndarray:
+    if surface.strength is None:
+        shades = heat_colours(surface.values, surface.levels)
+        shades[..., 3] = np.where(surface.uncovered, 90, 255)
+    else:
+        shades = _class_colours(surface.values)
+        shades[..., 3] = 22 + 120 * np.nan_to_num(surface.strength)
+    shades[np.isnan(surface.values), 3] = 0
+    return shades
+
+
+def _contours(surface: Surface) -> Floats:
+    """The vertices of all contour lines, with NaN between lines."""
+    from contourpy import contour_generator
+
+    tracer = contour_generator(surface.xs, surface.ys, surface.values, line_type="ChunkCombinedNan")
+    levels = np.linspace(*surface.levels, CONTOUR_COUNT + 2)[1:-1]
+    # Off the round values, where a plateau would give a ragged line of rounding noise.
+    lines = [np.asarray(tracer.lines(level + 1e-6 * (levels[1] - levels[0]))[0][0]) for level in levels]
+    gap = np.full((1, 2), np.nan)
+    return np.concatenate([gap, *(part for line in lines if line.ndim for part in (line, gap))])
+
+
+def _outlines(surface: Surface) -> Floats:
+    """A closed rectangle for each run of uncovered samples along x, with NaN between them."""
+    rows, edges = np.nonzero(np.diff(np.pad(surface.uncovered, ((0, 0), (1, 1))), axis=1))
+
+    def borders(places: Floats) -> Floats:
+        return np.concatenate([places[:1], (places[1:] + places[:-1]) / 2, places[-1:]])
+
+    across = borders(surface.xs)
+    up = np.array([-1e300, 1e300]) if surface.y is None else borders(surface.ys)
+    left, right, low, high = across[edges[::2]], across[edges[1::2]], up[rows[::2]], up[rows[::2] + 1]
+    gap = np.full(len(left), np.nan)
+    corners = [[left, right, right, left, left, gap], [low, low, high, high, low, gap]]
+    return np.array(corners).T.reshape(-1, 2)

@@ -1,0 +1,110 @@
+"""Light and dark looks, and the colours that terms and classes keep in every view."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+# Okabe and Ito's palette for colour-blind readers, then Paul Tol's. Each reads on both backgrounds.
+SERIES = (
+    "#2b87c8", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9",
+    "#999933", "#8872d6", "#44aa99", "#aa4499", "#8a8f98", "#bb8866",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    paper: str
+    stripe: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    selection: str
+    error: str
+    error_paper: str
+
+
+LIGHT = Colours(
+    window="#eef1f5", paper="#ffffff", stripe="#f6f8fa", line="#d3d9e1", text="#1c2430", muted="#5b6675",
+    accent="#1769b5", selection="#d6e7f8", error="#b3261e", error_paper="#fdecea",
+)  # fmt: skip
+DARK = Colours(
+    window="#171b21", paper="#22272f", stripe="#282e37", line="#3c4450", text="#e4e8ee", muted="#9ba6b4",
+    accent="#3584d0", selection="#27476a", error="#ff938a", error_paper="#482826",
+)  # fmt: skip
+
+
+def series_colour(index: int, alpha: float = 1.0) -> QColor:
+    """The colour of the term or class at this position."""
+    return faded(SERIES[index % len(SERIES)], alpha)
+
+
+def faded(colour: str | QColor, alpha: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(alpha)
+    return result
+
+
+def colours() -> Colours:
+    """The colours of the look in force."""
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def apply_theme(app: QApplication, dark: bool) -> None:
+    look = DARK if dark else LIGHT
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(look.stripe), QColor(look.window))
+    for name, colour in {
+        role.Base: look.paper, role.AlternateBase: look.stripe, role.ToolTipBase: look.paper,
+        role.WindowText: look.text, role.Text: look.text, role.ButtonText: look.text,
+        role.ToolTipText: look.text, role.PlaceholderText: look.muted, role.Mid: look.line,
+        role.Highlight: look.accent, role.Accent: look.accent, role.Link: look.accent,
+        role.HighlightedText: "#ffffff",
+    }.items():  # fmt: skip
+        palette.setColor(name, QColor(colour))
+    for name in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, name, faded(look.muted, 0.6))
+    app.setPalette(palette)
+    app.setStyleSheet(_style_sheet(look))
+
+
+def _style_sheet(look: Colours) -> str:
+    return f"""
+    QFrame#panel {{ background: {look.paper}; border: 1px solid {look.line}; border-radius: 6px; }}
+    QLabel[style="heading"] {{ font-weight: 600; }}
+    QLabel[style="title"] {{ font-weight: 600; font-size: 20px; }}
+    QLabel[style="figure"] {{ font-weight: 600; font-size: 15px; }}
+    QLabel[style="muted"] {{ color: {look.muted}; }}
+    QLabel[style="note"] {{ background: {look.selection}; border-radius: 4px; padding: 5px 8px; }}
+    QLabel[style="error"] {{
+        color: {look.error}; background: {look.error_paper}; border-radius: 4px; padding: 5px 8px; }}
+    QPushButton[primary="true"] {{
+        background: {look.accent}; color: white; font-weight: 600;
+        border: 1px solid {look.accent}; border-radius: 4px; padding: 5px 16px; }}
+    QPushButton[primary="true"]:hover, QPushButton[primary="true"]:focus {{ border-color: {look.text}; }}
+    QPushButton[primary="true"]:disabled {{ background: {look.line}; border-color: {look.line}; color: {look.muted}; }}
+    QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 4px; }}
+    QToolButton:hover, QToolButton:focus {{ border-color: {look.muted}; }}
+    QToolButton:checked, QToolButton:pressed {{ background: {look.selection}; }}
+    QToolButton::menu-indicator {{ image: none; }}
+    QToolButton#tile {{ background: {look.paper}; border-color: {look.line}; border-radius: 6px; padding: 8px; }}
+    QToolButton#tile:hover, QToolButton#tile:focus {{ border-color: {look.accent}; }}
+    QToolBar {{ border: none; spacing: 2px; padding: 2px 4px; }}
+    QTabWidget::pane {{ border: none; }}
+    QTabBar {{ qproperty-drawBase: 0; }}
+    QTabBar::tab {{ color: {look.muted}; padding: 5px 10px; border: none; border-bottom: 2px solid transparent; }}
+    QTabBar::tab:selected {{ color: {look.text}; border-bottom-color: {look.accent}; }}
+    QTabBar::tab:hover {{ color: {look.text}; }}
+    QTabBar::tab:selected:focus {{ background: {look.selection}; }}
+    QTableView, QTreeView, QListView {{
+        border: none; gridline-color: {look.line};
+        selection-background-color: {look.selection}; selection-color: {look.text}; }}
+    QHeaderView {{ background: {look.paper}; }}
+    QHeaderView::section, QTableCornerButton::section {{
+        background: {look.paper}; color: {look.muted}; border: none;
+        border-bottom: 1px solid {look.line}; padding: 3px 6px; }}
+    QScrollArea, QScrollArea > QWidget#qt_scrollarea_viewport > QWidget {{ border: none; background: transparent; }}
+    QSplitter::handle {{ background: transparent; }}
+    """
