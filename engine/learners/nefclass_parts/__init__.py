@@ -1,0 +1,1 @@
+"""The parts of the learners whose rules share named sets: NEFCLASS (guided and classic), NEFPROX, Wang-Mendel."""

@@ -1,0 +1,98 @@
+"""A rule base in training, and the rows that it is trained on."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Booleans, Floats, Integers
+from ...model import Rule
+from .sets import Sets
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    # Scaled inputs, then the columns that GIVEN sets read, with shape (columns, rows).
+    values: Floats
+    # Class positions or scaled numbers, with shape (targets, rows).
+    targets: Floats
+    # How many of the table's rows each one stands for.
+    weights: Floats
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @cached_property
+    def classes(self) -> Integers:
+        return self.targets[0].astype(np.int64)
+
+    def take(self, rows: Integers | Booleans) -> "Examples":
+        values, targets = (np.ascontiguousarray(array[:, rows]) for array in (self.values, self.targets))
+        return Examples(values, targets, self.weights[rows])
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A rule: the sets that it joins by AND, and its class, or its term of each output (-1 for none)."""
+
+    sets: tuple[int, ...]
+    conclusions: tuple[int, ...]
+    # The user's rule that this one started as. Its conditions name sets in place of terms.
+    source: Rule | None = field(default=None, compare=False)
+    # A rule that is no plain conjunction is handed back as it came. Its one set is its firing strength.
+    verbatim: bool = False
+    # Its place among the user's rules, from 1.
+    number: int = 0
+
+    @property
+    def label(self) -> int:
+        """A classifier rule's class."""
+        return self.conclusions[0]
+
+    @property
+    def fixed(self) -> bool:
+        return self.verbatim or (self.source is not None and self.source.locked)
+
+    def with_sets(self, sets: tuple[int, ...]) -> "Draft":
+        return replace(self, sets=tuple(sorted(sets)))
+
+    def without(self, unwanted: set[int]) -> "Draft":
+        return self.with_sets(tuple(index for index in self.sets if index not in unwanted))
+
+
+@dataclass(frozen=True, eq=False)
+class RuleBase:
+    sets: Sets
+    rules: tuple[Draft, ...]
+    # The sets of numeric outputs.
+    output_sets: Sets | None = None
+
+    @property
+    def condition_count(self) -> int:
+        return sum(len(rule.sets) for rule in self.rules)
+
+    @cached_property
+    def used(self) -> Integers:
+        """The sets that some rule names, in rising order."""
+        return np.array(sorted({index for rule in self.rules for index in rule.sets}), dtype=np.int64)
+
+    def copy(self) -> "RuleBase":
+        return RuleBase(self.sets.copy(), self.rules, self.output_sets and self.output_sets.copy())
+
+    def with_rules(self, rules: list[Draft] | tuple[Draft, ...]) -> "RuleBase":
+        return replace(self, rules=tuple(rules))
+
+    def strengths(self, values: Floats, product: bool = False) -> Floats:
+        """Firing strengths, with shape (rules, rows)."""
+        degrees = self.sets.degrees(values, self.used)
+        strengths = np.empty((len(self.rules), values.shape[1]))
+        for index, rule in enumerate(self.rules):
+            own = degrees[np.searchsorted(self.used, rule.sets)]
+            strengths[index] = own.prod(axis=0) if product else own.min(axis=0, initial=1)
+        return strengths
+
+    def performances(self, examples: Examples) -> Floats:
+        """Each classifier rule's mean firing strength, counted against it on the rows of other classes."""
+        labels = np.array([rule.label for rule in self.rules], dtype=int)
+        signed = np.where(labels[:, None] == examples.classes, 1.0, -1.0) * self.strengths(examples.values)
+        return np.round(signed @ examples.weights / examples.weights.sum(), 12)
