@@ -55,6 +55,16 @@ class Learner:
     # One line on the rules, parameters and rows to expect; raises UserError if training would be refused.
     plan: Callable[[Dataset, Any, System | None], str] | None = None
 
+    def check(self, data: Dataset) -> None:
+        """Refuse data that this learner cannot take."""
+        require(data.targets, "Choose a target column to learn")
+        require(data.inputs, "There is no input column to learn from")
+        require(len(data), "There are no rows to learn from")
+        require(
+            data.task in self.tasks,
+            f"{self.name} learns {' or '.join(self.tasks)}; the target holds {data.task}",
+        )
+
     def steps(
         self,
         data: Dataset,
@@ -63,13 +73,7 @@ class Learner:
         start: System | None = None,
         validation: Dataset | None = None,
     ) -> Iterator[Step]:
-        require(data.targets, "Choose a target column to learn")
-        require(data.inputs, "There is no input column to learn from")
-        require(len(data), "There are no rows to learn from")
-        require(
-            data.task in self.tasks,
-            f"{self.name} learns {' or '.join(self.tasks)}; the target holds {data.task}",
-        )
+        self.check(data)
         return self.train(data, make_options(self.options, settings or {}), seed, start, validation)
 
     def fit(

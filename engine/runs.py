@@ -1,14 +1,77 @@
-"""A training run: what was asked, what happened and what came of it."""
+"""A training run: what was asked, what happened and what came of it. Project files store these as they are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
+from .dataset import Task
 from .model import System
 from .options import Value
+from .scoring import RuleScore, Score
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides a model, besides the data."""
+
+    learner: str
+    settings: dict[str, Value | None] = field(default_factory=dict)
+    seed: int = 0
+    # The user's own rules and sets.
+    start: System | None = None
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One step of training, without its system. Errors are the share of wrong rows, or the RMSE."""
+
+    phase: str
+    training_error: float | None
+    validation_error: float | None
+    rules: int
+    conditions: int
+
+
+@dataclass(frozen=True)
+class Baseline:
+    name: str
+    error: float
+
+
+@dataclass(frozen=True)
+class Validation:
+    """How a recipe does on rows that it has not seen, beside plain methods on the same rows."""
+
+    # How the rows were held back, in words.
+    method: str
+    # Over all the rows that were held back, and fold by fold.
+    score: Score
+    fold_errors: tuple[float, ...]
+    baselines: tuple[Baseline, ...] = ()
 
 
 @dataclass(frozen=True)
 class Run:
     learner: str
+    # Every option, so that the run reproduces even if a default changes.
     settings: dict[str, Value | None]
     seed: int
     system: System
+    start: System | None = None
+    # The number of folds that was asked for; None suits it to the table.
+    folds: int | None = None
+    task: Task = "classes"
+    # Tells whether a table, with its roles as they now are, still gives the data that the run read.
+    data_checksum: str = ""
+    history: tuple[Moment, ...] = ()
+    # A stopped run holds the best system up to `step`; an adopted one, the system of that very step.
+    ending: Literal["finished", "stopped", "adopted"] = "finished"
+    step: int | None = None
+    # On the rows that the system learned from.
+    training: Score | None = None
+    rule_scores: tuple[RuleScore, ...] = ()
+    validation: Validation | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(self.learner, self.settings, self.seed, self.start)

@@ -1,0 +1,69 @@
+"""Plain methods that a fuzzy model should match before anyone trusts it."""
+
+from typing import Any
+
+import numpy as np
+
+from .arrays import Floats
+from .dataset import Dataset
+from .folds import Fold, horizon
+
+TREE_DEPTH = 3
+# Rarer categories share one indicator, which bounds the memory that a column of names can take.
+MAX_INDICATORS = 50
+
+
+def baseline_losses(data: Dataset, fold: Fold) -> dict[str, Floats]:
+    """For each baseline, its loss in each test row: 1 for a wrong class, or the mean squared error."""
+    targets = np.column_stack([column.values for column in data.targets])
+    prepare = _preparation(data)
+    known, asked = prepare.fit_transform(data.rows[fold.training]), prepare.transform(data.rows[fold.test])
+    if data.task == "classes":
+        guesses = _classify(known, targets[fold.training, 0].astype(int), asked)
+        return {name: (guess != targets[fold.test, 0]).astype(float) for name, guess in guesses.items()}
+    guesses = _regress(known, targets[fold.training], asked)
+    if data.ordered:
+        guesses["persistence"] = targets[np.maximum(fold.test - horizon(data), 0)]
+    actual = targets[fold.test]
+    return {
+        name: ((guess.reshape(actual.shape) - actual) ** 2).mean(axis=1) for name, guess in guesses.items()
+    }
+
+
+def _preparation(data: Dataset) -> Any:
+    """Numbers get their median for a gap and are standardised; categories become indicators."""
+    from sklearn.compose import make_column_transformer
+    from sklearn.impute import SimpleImputer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+    symbolic = np.array([bool(column.categories) for column in data.inputs])
+    numbers = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
+    categories = OneHotEncoder(handle_unknown="ignore", max_categories=MAX_INDICATORS, sparse_output=False)
+    return make_column_transformer((numbers, ~symbolic), (categories, symbolic))
+
+
+def _classify(known: Floats, classes: Any, asked: Floats) -> dict[str, Any]:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.tree import DecisionTreeClassifier
+
+    majority = np.full(len(asked), np.bincount(classes).argmax())
+    tree = DecisionTreeClassifier(max_depth=TREE_DEPTH, random_state=0)
+    logistic = LogisticRegression(max_iter=1000)
+    return {
+        "majority class": majority,
+        "small tree": tree.fit(known, classes).predict(asked),
+        "logistic regression": logistic.fit(known, classes).predict(asked) if np.ptp(classes) else majority,
+    }
+
+
+def _regress(known: Floats, targets: Floats, asked: Floats) -> dict[str, Any]:
+    from sklearn.linear_model import LinearRegression
+    from sklearn.tree import DecisionTreeRegressor
+
+    tree = DecisionTreeRegressor(max_depth=TREE_DEPTH, random_state=0)
+    return {
+        "mean": np.tile(targets.mean(axis=0), (len(asked), 1)),
+        "small tree": tree.fit(known, targets).predict(asked),
+        "linear regression": LinearRegression().fit(known, targets).predict(asked),
+    }

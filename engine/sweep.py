@@ -1,0 +1,98 @@
+"""Find the best model: try learners and sizes on the same folds, and test the winner on rows kept apart."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from .dataset import Dataset, Task
+from .errors import UserError, require
+from .folds import default_count, make_folds
+from .learning import find_learner, learners
+from .options import describe_options
+from .runs import Recipe, Run
+from .training import completed, train
+from .validation import Verdict, cross_validate
+
+MIN_ROWS = 10
+# Every recipe pays for every fold, so a sweep takes fewer than a single run does.
+MAX_DEFAULT_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Sweep:
+    phase: str
+    share: float
+    # The recipes that are through, in the order in which they were given.
+    verdicts: tuple[Verdict, ...] = ()
+    # The best recipe, fitted to all rows. Its validation is on rows that played no part in the choice.
+    chosen: Run | None = None
+
+    @property
+    def ranking(self) -> list[Verdict]:
+        """The recipes that have a score: lowest error first, and among equals the one with fewer conditions."""
+        scored = [
+            (v.validation.score.error, v.conditions, i) for i, v in enumerate(self.verdicts) if v.validation
+        ]
+        return [self.verdicts[index] for _, _, index in sorted(scored)]
+
+
+def candidates(task: Task, seed: int = 0, names: Sequence[str] = ()) -> list[Recipe]:
+    """Each size of the named learners, or of all those that suit the task."""
+    named = [find_learner(name) for name in dict.fromkeys(names)]
+    return [
+        completed(Recipe(learner.name, dict(size), seed))
+        for learner in named or [learner for learner in learners().values() if task in learner.tasks]
+        for size in learner.sizes or ({},)
+    ]
+
+
+def sweep(
+    data: Dataset,
+    seed: int = 0,
+    folds: int | None = None,
+    names: Sequence[str] = (),
+    *,
+    curve: bool = True,
+    jobs: int = 1,
+) -> Iterator[Sweep]:
+    """Set a fifth of the rows aside, choose by cross-validation on the rest, and score the choice on that fifth.
+
+    The winner's own cross-validated error is the lowest of many, and so too low. The fifth is the one that
+    `train` holds back with a single fold and the same seed, so any candidate can be tested in the same way.
+    """
+    require(len(data) >= MIN_ROWS, f"Choosing among models takes at least {MIN_ROWS} rows, not {len(data)}")
+    for name in names:
+        find_learner(name).check(data)
+    choosing = data.take(make_folds(data, 1, seed)[0].training)
+    count = min(default_count(len(data)), MAX_DEFAULT_FOLDS) if folds is None else folds
+    state = Sweep("", 0.0)
+    for state in compare(choosing, candidates(data.task, seed, names), count, seed, jobs):
+        yield state
+    if not state.ranking:
+        raise UserError(f"No model could be trained: {state.verdicts[0].refusal}")
+    state, run = replace(state, phase="Testing the best model"), None
+    for progress in train(data, state.ranking[0].recipe, 1, curve=curve):
+        run = progress.run
+        yield state
+    yield replace(state, phase="Done", chosen=run)
+
+
+def compare(
+    data: Dataset, recipes: Sequence[Recipe], folds: int | None = None, seed: int = 0, jobs: int = 1
+) -> Iterator[Sweep]:
+    """Score recipes, whatever their own seeds, on one set of folds."""
+    split = make_folds(data, folds, seed)
+    require(split, "Comparing models takes at least one fold, and enough rows to hold some back")
+    for share, verdicts in cross_validate(data, recipes, split, jobs):
+        yield Sweep(f"Trying model {min(len(verdicts) + 1, len(recipes))} of {len(recipes)}", share, verdicts)
+
+
+def recipe_label(recipe: Recipe) -> str:
+    """The learner, and the settings that are not its defaults, as `--set` takes them."""
+    known = describe_options(learners()[recipe.learner].options) if recipe.learner in learners() else ()
+    defaults = {option.name: option.default for option in known}
+    changed = [
+        f"{name}={'auto' if value is None else f'{value:g}' if isinstance(value, float) else str(value).lower()}"
+        for name, value in recipe.settings.items()
+        if name not in defaults or value != defaults[name]
+    ]
+    return " ".join((recipe.learner, *changed))
