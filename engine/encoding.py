@@ -1,6 +1,7 @@
 """Between the user's values (numbers, labels, gaps) and the float arrays that inference reads."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,18 +21,35 @@ def is_gap(value: Any) -> bool:
 
 def label(value: Any) -> str:
     """A category as text. 3, 3.0 and "3" are one category, as a gap turns a column of integers to floats."""
-    if isinstance(value, float | np.floating) and float(value).is_integer():
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 1e16:
         return str(int(value))
     return str(value).strip()
+
+
+def category_finder(categories: tuple[str, ...]) -> Callable[[str], float]:
+    """A function from a label to its position among the categories, or NaN.
+
+    Programs respell labels (1 as 1.0 or 01, True as TRUE), so such a spelling counts where it fits only one.
+    """
+
+    def loose(text: str) -> str | float:
+        try:
+            return float(text) if "_" not in text and len(text) < 16 else text.casefold()
+        except ValueError:
+            return text.casefold()
+
+    exact = {category: float(code) for code, category in enumerate(categories)}
+    alike: dict[str | float, float] = {}
+    for category, code in exact.items():
+        alike[loose(category)] = math.nan if loose(category) in alike else code
+    return lambda text: exact[text] if text in exact else alike.get(loose(text), math.nan)
 
 
 def encode_column(variable: Variable, values: Any) -> Floats:
     """Numbers as they are and categories as their positions; a gap or an unseen category is NaN."""
     if variable.categories:
-        codes = {category: code for code, category in enumerate(variable.categories)}
-        return np.array(
-            [math.nan if is_gap(v) else codes.get(label(v), math.nan) for v in values], dtype=float
-        )
+        find = category_finder(variable.categories)
+        return np.array([math.nan if is_gap(value) else find(label(value)) for value in values], dtype=float)
     if np.asarray(values).dtype.kind in "fiub":
         return np.asarray(values, dtype=float)
     numbers = np.full(len(values), np.nan)

@@ -1,0 +1,290 @@
+"""The cells of a table, and what each column turns out to hold.
+
+A column keeps its text, so that any role can be given to it later and identifiers are written out unchanged.
+The text lies in blocks of joined cells: that takes about the memory of the file, and no step on one block keeps
+other threads waiting.
+"""
+
+import hashlib
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Literal
+
+import numpy as np
+
+from ...engine.arrays import Floats, Integers
+from ...engine.encoding import category_finder, label
+from ...engine.errors import UserError, require
+from .dates import Times, read_times
+
+JOINT = "\0"
+BLOCK_CELLS = 100_000
+MAX_CATEGORIES = 1000
+# Whole numbers with at most this many values can be classes.
+FEW_VALUES = 10
+
+# These mark a gap wherever they stand.
+GAPS = frozenset(
+    ("", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv", "<na>", "\\n")
+)
+# Among words these may be a real category, such as NA for North America.
+DOUBTFUL_GAPS = frozenset(("na", "n/a", "n.a.", "nan", "null"))
+# Among numbers or dates, all of these mark a gap.
+NUMBER_GAPS = GAPS | DOUBTFUL_GAPS | {
+    "none", "nil", "missing", "unknown", "nat", "-", "--", "–", "—", ".", "..", "inf", "+inf", "-inf", "infinity",
+    "-infinity",
+}  # fmt: skip
+
+Kind = Literal["numbers", "words", "dates", "empty"]
+
+
+def number(text: str) -> float:
+    """The number that a cell spells in the plain way, or NaN."""
+    try:
+        value = math.nan if "_" in text else float(text)
+    except ValueError:
+        return math.nan
+    return value if math.isfinite(value) else math.nan
+
+
+def block_rows(width: int) -> int:
+    return min(max(BLOCK_CELLS // max(width, 1), 50), 10_000)
+
+
+def quote(text: str) -> str:
+    """A cell or a name as it stands in a message."""
+    text = " ".join(text.split())
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}…'"
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    """A column's numbers (NaN for any other cell), and how often each other text occurs."""
+
+    numbers: Floats
+    # Counting stops past MAX_CATEGORIES different texts.
+    texts: Counter[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One column. Cells are stripped, and numbers have a decimal point and no grouping."""
+
+    name: str
+    blocks: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, name: str, cells: Sequence[str], width: int) -> "Cells":
+        size = block_rows(width)
+        blocks = tuple(JOINT.join(cells[start : start + size]) for start in range(0, len(cells), size))
+        joints = sum(block.count(JOINT) for block in blocks)
+        require(joints == len(cells) - len(blocks), f"The column {quote(name)} holds a NUL character")
+        return cls(name, blocks)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(block.split(JOINT) for block in self.blocks)
+
+    @cached_property
+    def content(self) -> Content:
+        parts: list[Floats] = [np.empty(0)]
+        texts: Counter[str] = Counter()
+        for block in self.blocks:
+            cells = block.split(JOINT)
+            values = _numbers(block, cells)
+            if len(texts) <= MAX_CATEGORIES:
+                texts.update(map(cells.__getitem__, np.flatnonzero(np.isnan(values)).tolist()))
+            parts.append(values)
+        numbers = np.concatenate(parts)
+        numbers.flags.writeable = False
+        return Content(numbers, texts)
+
+    @property
+    def numbers(self) -> Floats:
+        return self.content.numbers
+
+    @cached_property
+    def number_count(self) -> int:
+        return int(np.count_nonzero(~np.isnan(self.numbers)))
+
+    @cached_property
+    def _spread(self) -> tuple[int, bool, tuple[float, float] | None]:
+        values = np.unique(self.numbers[~np.isnan(self.numbers)])
+        limits = (float(values[0]), float(values[-1])) if len(values) else None
+        return len(values), bool((values == np.rint(values)).all()), limits
+
+    @property
+    def distinct_numbers(self) -> int:
+        return self._spread[0]
+
+    @property
+    def is_whole(self) -> bool:
+        return self._spread[1]
+
+    @property
+    def range(self) -> tuple[float, float] | None:
+        return self._spread[2]
+
+    @cached_property
+    def words(self) -> dict[str, int]:
+        """The texts that are neither a number nor a mark for a missing one, with their counts."""
+        return {text: count for text, count in self.content.texts.items() if text.lower() not in NUMBER_GAPS}
+
+    @cached_property
+    def times(self) -> Times | None:
+        """The column as dates or times of day, if it holds such."""
+        if sum(self.words.values()) <= self.number_count and len(self.words) <= MAX_CATEGORIES:
+            return None
+        return read_times(
+            list(self.words), lambda: (block.split(JOINT) for block in self.blocks), NUMBER_GAPS
+        )
+
+    @cached_property
+    def kind(self) -> Kind:
+        if not self.words:
+            return "numbers" if self.number_count else "empty"
+        if self.times:
+            return "dates"
+        word_count = sum(self.words.values())
+        # Such as 2, 3, 4 and "5 or more": a short scale on which the words are regular values.
+        scale = self.distinct_numbers <= FEW_VALUES and self.is_whole and min(self.words.values()) > 1
+        if len(self.words) > MAX_CATEGORIES or (scale and word_count >= 0.1 * len(self.numbers)):
+            return "words"
+        return (
+            "numbers"
+            if self.number_count > word_count or self.distinct_numbers > len(self.words)
+            else "words"
+        )
+
+    @cached_property
+    def first_word(self) -> tuple[int, str] | None:
+        """The row and the text of the first cell that is no number and no gap."""
+        word = next(iter(self.words), None)
+        return None if word is None else (next(row for row, cell in enumerate(self) if cell == word), word)
+
+    @cached_property
+    def doubtful_gaps(self) -> tuple[str, ...]:
+        """Texts such as NA in a column of words."""
+        texts = self.content.texts if self.kind == "words" else ()
+        return tuple(text for text in texts if text.lower() in DOUBTFUL_GAPS)
+
+    @cached_property
+    def spellings(self) -> Counter[str] | None:
+        """How often each text occurs, numbers included; None if there are too many to be categories."""
+        if len(self.words) + self.distinct_numbers > MAX_CATEGORIES:
+            return None
+        if not self.number_count:
+            return self.content.texts
+        counts: Counter[str] = Counter()
+        for block in self.blocks:
+            counts.update(block.split(JOINT))
+        return counts
+
+    def categories(self, keep_doubtful: bool) -> dict[str, int]:
+        """The labels in order (numbers first, by value), with their counts."""
+        gaps = NUMBER_GAPS if self.kind != "words" else GAPS if keep_doubtful else GAPS | DOUBTFUL_GAPS
+        counts: Counter[str] = Counter()
+        for text, count in (self.spellings or {}).items():
+            if text.lower() not in gaps:
+                counts[text if self.kind == "words" else plain(text)] += count
+        return dict(sorted(counts.items(), key=lambda item: _label_order(item[0])))
+
+    def codes(self, categories: Iterable[str]) -> Floats:
+        """Each cell's position among these categories; NaN for any other."""
+        find = category_finder(tuple(categories))
+        parts: list[Floats] = [np.empty(0)]
+        for block in self.blocks:
+            cells = block.split(JOINT)
+            found = {cell: find(cell) for cell in set(cells)}
+            parts.append(np.fromiter(map(found.__getitem__, cells), float, len(cells)))
+        return np.concatenate(parts)
+
+
+def plain(text: str) -> str:
+    """A number in its shortest spelling. Codes such as 007, and digits that a float would lose, stay."""
+    value = number(text)
+    return text if math.isnan(value) or re.fullmatch(r"0\d+|\d{16,}", text) else label(value)
+
+
+def _label_order(text: str) -> tuple[float, str, str]:
+    value = number(text)
+    return math.inf if math.isnan(value) else value, text.casefold(), text
+
+
+def _numbers(block: str, cells: list[str]) -> Floats:
+    if "_" not in block:
+        try:
+            values = np.fromiter(map(float, cells), float, len(cells))
+            return np.where(np.isfinite(values), values, np.nan)
+        except ValueError:
+            pass
+    found = {cell: number(cell) for cell in set(cells)}
+    return np.fromiter(map(found.__getitem__, cells), float, len(cells))
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """All the columns, the line of the file on which each row starts, and what reading them assumed."""
+
+    columns: tuple[Cells, ...]
+    lines: Integers
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Stands for the whole content, so that comparing two grids costs nothing."""
+        digest = hashlib.sha256(ascii(([cells.name for cells in self.columns], self.notes)).encode())
+        digest.update(self.lines.astype(np.int64).tobytes())
+        for block in (block for cells in self.columns for block in cells.blocks):
+            digest.update((block + JOINT).encode(errors="surrogatepass"))
+        return digest.digest()
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Grid) and self.digest == other.digest)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __repr__(self) -> str:
+        return f"Grid({len(self.lines)} rows, {len(self.columns)} columns)"
+
+    @cached_property
+    def size(self) -> int:
+        """The number of characters, with one between cells."""
+        return sum(len(block) + 1 for cells in self.columns for block in cells.blocks)
+
+    @cached_property
+    def by_name(self) -> dict[str, Cells]:
+        return {cells.name: cells for cells in self.columns}
+
+    def find(self, name: str) -> Cells | None:
+        """The column of this name or, failing that, the only one that differs in case and spacing alone."""
+        if name in self.by_name:
+            return self.by_name[name]
+        alike = self._by_loose_name.get(_loose(name), [])
+        return alike[0] if len(alike) == 1 else None
+
+    def column(self, name: str) -> Cells:
+        cells = self.find(name)
+        if cells is None:
+            raise UserError(self.lacks(name))
+        return cells
+
+    def lacks(self, name: str) -> str:
+        names = ", ".join(quote(cells.name) for cells in self.columns[:12]) + ", …" * (len(self.columns) > 12)
+        return f"There is no column {quote(name)}; the columns are {names}"
+
+    @cached_property
+    def _by_loose_name(self) -> dict[str, list[Cells]]:
+        groups: dict[str, list[Cells]] = {}
+        for cells in self.columns:
+            groups.setdefault(_loose(cells.name), []).append(cells)
+        return groups
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"[\s_]+", "", name).casefold()

@@ -1,0 +1,95 @@
+"""Dates and times of day. They only put rows in order, so that is all that must be read rightly."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from ...engine.arrays import Floats
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[-+]\d\d:?\d\d))?"
+_DAY = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|\d{4}[-/](?:0?[1-9]|1[0-2])|\d\d?[-/]\d{4}"
+    rf"|\d{{4}}[- ]?q[1-4]|(?:\d\d?\.?[- ])?{_MONTH}[- ](?:\d\d?,? )?\d\d(?:\d\d)?"
+)
+_DATE = re.compile(rf"(?:{_DAY})(?:(?:t|,? +){_CLOCK})?|{_CLOCK}", re.IGNORECASE)
+
+_DAYS = (
+    "%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y", "%d-%m-%y", "%m-%d-%y", "%Y-%m", "%m-%Y", "%d-%b-%Y", "%d-%b-%y", "%d-%B-%Y",
+    "%b-%d-%Y", "%B-%d-%Y", "%b-%Y", "%B-%Y", "%b-%y", "",
+)  # fmt: skip
+_CLOCKS = ("", "%H:%M", "%H:%M:%S", "%H:%M:%S-%f", "%I:%M-%p", "%I:%M:%S-%p")
+_FORMATS = [f"{day}-{clock}".strip("-") for day in _DAYS for clock in _CLOCKS if day or clock]
+
+
+@dataclass(frozen=True, eq=False)
+class Times:
+    """Seconds for each row; NaN where a cell is no date."""
+
+    seconds: Floats
+    # A row whose date can be read as day-month or month-day, where the order of the rows depends on which.
+    ambiguous_row: int | None = None
+
+
+def looks_like_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
+
+
+def read_times(
+    words: list[str], blocks: Callable[[], Iterator[list[str]]], gaps: frozenset[str]
+) -> Times | None:
+    """A column as times, given its different words and its cells; None unless nearly all words are dates."""
+    sample = words[:: len(words) // 50 + 1]
+    dates = [word for word in sample if looks_like_date(word)]
+    if not dates or len(dates) < 0.8 * len(sample):
+        return None
+    if re.match(r"\d{4}-\d\d(-\d\d|$)", dates[0]):
+        formats = ["ISO8601"]
+    else:
+        fitting = {
+            form: sum(_fits(date, form) for date in dates) for form in _FORMATS if _fits(dates[0], form)
+        }
+        formats = [form for form, count in fitting.items() if count == max(fitting.values())][:2]
+    if "." in dates[0][:3]:
+        # Nobody writes the month first with full stops.
+        formats = formats[:1]
+    readings = [np.concatenate([_seconds(cells, form, gaps) for cells in blocks()]) for form in formats]
+    if not readings:
+        return Times(np.full(sum(map(len, blocks())), np.nan))
+    fewest = min(np.isnan(reading).sum() for reading in readings)
+    readings = [reading for reading in readings if np.isnan(reading).sum() == fewest]
+    for reading in readings:
+        if (np.diff(reading) > 0).all() or (np.diff(reading) < 0).all():
+            return Times(reading)
+    first, last = readings[0], readings[-1]
+    if np.array_equal(np.argsort(first, kind="stable"), np.argsort(last, kind="stable")):
+        return Times(first)
+    return Times(first, int(np.argmax(first != last)))
+
+
+def _uniform(text: str) -> str:
+    """One kind of separator, and a quarter as its number, which orders just as well."""
+    return re.sub(r"[-/., qQ]+|(?<=\d)(?=[aApP][mM]$)", "-", text)
+
+
+def _fits(text: str, form: str) -> bool:
+    try:
+        datetime.strptime(_uniform(text), form)
+    except ValueError:
+        return False
+    return True
+
+
+def _seconds(cells: list[str], form: str, gaps: frozenset[str]) -> Floats:
+    import pandas as pd
+
+    texts = ["" if cell.lower() in gaps else cell if form == "ISO8601" else _uniform(cell) for cell in cells]
+    moments = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
+    if "%y" in form:
+        # Two digits wrap at 1969, which would cut a series from 1949 to 1980 in two.
+        ahead = moments.year > 2045  # pyright: ignore[reportAttributeAccessIssue]
+        moments = moments.where(~ahead, moments - pd.DateOffset(years=100))
+    return np.asarray((moments - pd.Timestamp(0, tz="UTC")).total_seconds(), dtype=float)

@@ -1,0 +1,73 @@
+"""A time series as a table: earlier values are the inputs, and a later one is the target.
+
+The steps are written into the names, as in `sales(t-2)`. So a system says by itself how to build its inputs from
+a raw series, in whatever format it has been saved.
+"""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.arrays import Floats, Integers
+from ...engine.errors import require
+
+MAX_LAGS = 200
+MAX_STEPS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Lags:
+    """Inputs `lags` rows back (0 is the present row), and a target `horizon` rows ahead."""
+
+    column: str
+    lags: tuple[int, ...]
+    horizon: int
+
+    def __post_init__(self) -> None:
+        require(1 <= len(self.lags) <= MAX_LAGS, f"A time series takes from 1 to {MAX_LAGS} lags")
+        require(
+            all(0 <= lag <= MAX_STEPS for lag in self.lags), f"A lag lies between 0 and {MAX_STEPS:,} rows"
+        )
+        require(1 <= self.horizon <= MAX_STEPS, f"The horizon lies between 1 and {MAX_STEPS:,} rows")
+
+    @property
+    def input_names(self) -> list[str]:
+        return [shifted_name(self.column, -lag) for lag in self.lags]
+
+    @property
+    def target_name(self) -> str:
+        return shifted_name(self.column, self.horizon)
+
+
+def parse_lags(text: str) -> tuple[int, ...]:
+    """ "0, 6, 12" lists lags; a lone "4" means the latest four values, which are the lags 0 to 3."""
+    require(
+        re.fullmatch(r"[\s,;]*[0-9]{1,9}([\s,;]+[0-9]{1,9})*[\s,;]*", text),
+        f"The lags are a count such as 4, or a list such as 0,6,12; not '{text}'",
+    )
+    if text.strip().isdigit():
+        return latest(max(int(text), 1))
+    return tuple(map(int, re.findall(r"[0-9]+", text)))
+
+
+def latest(count: int) -> tuple[int, ...]:
+    return tuple(range(min(count, MAX_LAGS + 1)))
+
+
+def shifted_name(column: str, steps: int) -> str:
+    return f"{column}(t{steps:+d})" if steps else f"{column}(t)"
+
+
+def parse_shifted_name(name: str) -> tuple[str, int] | None:
+    match = re.fullmatch(r"(.+)\(t([-+][0-9]{1,9})?\)", name)
+    return (match[1], int(match[2] or 0)) if match else None
+
+
+def shifted(values: Floats, steps: int, order: Integers) -> Floats:
+    """For each row, the value `steps` later in time; NaN beyond the ends."""
+    result = np.full(len(values), np.nan)
+    if abs(steps) < len(order):
+        early, late = order[: len(order) - abs(steps)], order[abs(steps) :]
+        result[early if steps > 0 else late] = values[late if steps > 0 else early]
+    return result

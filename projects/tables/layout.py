@@ -1,0 +1,180 @@
+"""Where the table lies in a file: its delimiter, its header, and the lines around it that are no data."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from .cells import NUMBER_GAPS
+from .dates import looks_like_date
+from .numerals import readings
+
+Row = list[str]
+
+# The layout is judged from this many lines, and the header must lie within the first half of them.
+SAMPLE_LINES = 200
+# On equal evidence the earlier wins: a comma may be a decimal mark, and a space part of a name.
+DELIMITERS = "\t;|, "
+# Enough columns to tell a header from data.
+_JUDGED_COLUMNS = 60
+
+
+def find_delimiter(lines: list[str]) -> str:
+    """The delimiter that splits most lines into the same number of cells."""
+    lines = [line for line in lines if line.strip()]
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    best, best_share = None, 0.0
+    for delimiter in DELIMITERS:
+        rows = _split(lines, delimiter)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        if not widths or (delimiter == " " and (best or not _holds_numbers(rows[-1]))):
+            continue
+        share = max(widths.values()) / len(rows)
+        if len(rows[-1]) == 1 and share < 0.5:
+            continue
+        if share > best_share + 0.2 * bool(best):
+            best, best_share = delimiter, share
+    if best in (",", " ") and _is_one_column(lines, best):
+        return ";" if best == "," else "\t"
+    return best or ("\t" if any("," in line for line in lines) else ",")
+
+
+def _split(lines: list[str], delimiter: str) -> list[Row]:
+    try:
+        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        return []
+
+
+def _holds_numbers(row: Row) -> bool:
+    return any(map(readings, row)) and not looks_like_date(" ".join(row).strip())
+
+
+def _is_one_column(lines: list[str], delimiter: str) -> bool:
+    """Whether the delimiter is part of the numbers, in a single column under a name that has none."""
+    values = [line.strip() for line in lines[1:] if line.strip().lower() not in NUMBER_GAPS]
+    whole = delimiter not in lines[0] or sum(delimiter not in value for value in values) > 1
+    return whole and all(map(readings, values))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Positions among the sampled rows."""
+
+    header: int | None
+    first_data: int
+    width: int
+
+
+def find_layout(rows: list[Row]) -> Layout:
+    """Find the header and the first row of data among stripped rows, of which at least one has content."""
+    filled = [index for index, row in enumerate(rows) if any(row)]
+    body = [rows[index] for index in filled[len(filled) // 2 :]]
+    widths = Counter(map(len, body))
+    width = max(widths, key=lambda width: (widths[width], width))
+    used = [column for column in range(width) if any(_cell(row, column) for row in body)]
+    judged = used[: _JUDGED_COLUMNS // 2] + used[_JUDGED_COLUMNS // 2 :][-_JUDGED_COLUMNS // 2 :]
+    valued = [column for column in judged if _mostly_values([_cell(row, column) for row in body])]
+
+    def is_title(row: Row) -> bool:
+        cells = [cell for cell in row if cell]
+        if len(used) == 1:
+            return row[0].startswith("#")
+        alone = len(cells) == 1 and bool(_cell(row, used[0])) and _is_word(cells[0])
+        labelled = len(cells) == 2 and cells[0].endswith(":") and not cells[1].endswith(":")
+        sparse = 2 * len(cells) <= len(used) and _is_word(cells[0])
+        return alone or labelled or sparse or len(row) < min(width, used[-1] + 1) - 1
+
+    def is_names(row: Row) -> bool:
+        cells = [_cell(row, column) for column in valued]
+        return any(map(_is_word, cells)) and not any(map(_is_value, cells))
+
+    table = [index for index in filled if not is_title(rows[index])] or filled
+    # A few lines of facts may precede the header, if an empty line sets them apart.
+    apart = (i for i in table[1:8] if not any(rows[i - 1]) and is_names(rows[i]) and i != table[-1])
+    start = next(apart, table[0])
+    table = table[table.index(start) :]
+    if is_names(rows[start]):
+        run = next((count for count, index in enumerate(table) if not is_names(rows[index])), 1)
+        if len(valued) == 1 < len(used) or run > 3:
+            # With one column of numbers to judge by, a second line of words may as well be faulty data.
+            run = 1
+        heads = table[:run]
+        header = heads[-1] if len(used) == 1 else max(heads, key=lambda i: sum(map(bool, rows[i][1:])))
+        return Layout(header, heads[-1] + 1, width)
+    if _is_header(rows[start], [rows[index] for index in table[1:]], judged, valued):
+        return Layout(start, start + 1, width)
+    # With no header, a sparse first row of data must not pass for a title.
+    while start and len(rows[start - 1]) == width and _is_data(rows[start - 1], valued):
+        start -= 1
+    return Layout(None, start, width)
+
+
+def _is_data(row: Row, valued: list[int]) -> bool:
+    cells = [_cell(row, column) for column in valued]
+    return any(map(_is_value, cells)) and not any(map(_is_word, cells)) and not row[0].endswith(":")
+
+
+def _is_header(row: Row, below: list[Row], judged: list[int], valued: list[int]) -> bool:
+    """Whether a first row names the columns although it has numbers in it, or there are none to judge by."""
+    if any(_is_word(_cell(row, column)) for column in valued):
+        return True
+    names = [cell for cell in row if cell]
+    if len(names) > 2 and names == [str(count) for count in range(len(names))]:
+        return True
+    recurring = unique = 0
+    for column in set(judged) - set(valued):
+        counts = Counter(_cell(other, column) for other in below)
+        if _cell(row, column) in counts:
+            recurring += 1
+        elif not valued or 2 * len(counts) <= len(below):
+            unique += 1
+    if not valued:
+        return unique > recurring
+    # Numbers as names, such as wavelengths or years, rise from left to right.
+    numbers = [float(min(ways.values())) for column in valued if (ways := readings(_cell(row, column)))]
+    return unique > recurring and len(numbers) > 2 and numbers == sorted(set(numbers))
+
+
+def _cell(row: Row, column: int) -> str:
+    return row[column] if column < len(row) else ""
+
+
+def _is_value(cell: str) -> bool:
+    return bool(readings(cell)) or looks_like_date(cell)
+
+
+def _is_word(cell: str) -> bool:
+    return cell.lower() not in NUMBER_GAPS and not _is_value(cell)
+
+
+def _mostly_values(cells: list[str]) -> bool:
+    cells = [cell for cell in cells if cell.lower() not in NUMBER_GAPS][-20:]
+    return 2 * sum(map(_is_value, cells)) > len(cells)
+
+
+def is_footer(row: Row, width: int) -> bool:
+    """Whether a line at the end of the file is a remark or a total."""
+    cells = [cell for cell in row if cell]
+    if re.fullmatch(r"(grand )?totals?:?|(sum|summe|gesamt|average|mean):?", cells[0], re.IGNORECASE):
+        return not any(map(_is_word, cells[1:]))
+    remark = len(row) < width or bool(re.search(r"[ :]", cells[0]))
+    return width > 1 and len(cells) == 1 and bool(row[0]) and _is_word(row[0]) and remark
+
+
+def unnamed(position: int) -> str:
+    return f"column {position + 1}"
+
+
+def column_names(header: Row) -> list[str]:
+    """A name for each column, with no two alike."""
+    names = [" ".join(cell.split()) or unnamed(position) for position, cell in enumerate(header)]
+    taken, seen = set(names), Counter[str]()
+    for position, name in enumerate(names):
+        seen[name] += 1
+        if seen[name] > 1:
+            while f"{name} ({seen[name]})" in taken:
+                seen[name] += 1
+            names[position] = f"{name} ({seen[name]})"
+            taken.add(names[position])
+    return names

@@ -1,0 +1,67 @@
+"""What a table's roles assume, and which rows they leave out, in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .cells import Cells, quote
+from .roles import ColumnSummary
+from .wording import counted, on_lines
+
+if TYPE_CHECKING:
+    from .table import Table
+
+
+def assumptions(table: "Table") -> Iterator[str]:
+    ignored: dict[str, list[str]] = {}
+    for column in table.columns:
+        if column.role == "ignored" and column.reason:
+            ignored.setdefault(column.reason, []).append(quote(column.name))
+    for reason, names in ignored.items():
+        more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+        yield f"Not taken as input: {', '.join(names[:5])}{more} ({reason})."
+    for column in table.columns:
+        if column.role != "ignored" and not column.problem:
+            yield from _about_column(table.grid.by_name[column.name], column, table)
+    if table.timeline and not table.timeline.problem:
+        how = "follow" if table.timeline.is_file_order else "are sorted by"
+        yield f"The rows {how} {quote(table.timeline.column)}, and folds keep that order."
+    yield from _about_rows(table)
+
+
+def _about_column(cells: Cells, column: ColumnSummary, table: "Table") -> Iterator[str]:
+    name = quote(column.name)
+    if column.role == "target" and not table.lags and (column.reason or not table.chosen_task):
+        why = f" ({column.reason})" if column.reason else ""
+        what = f"{len(column.categories)} classes" if column.categories else "numbers"
+        yield f"The target is {name}{why}, read as {what}."
+    if column.role == "category" and column.reason:
+        yield f"{name} is read as categories, as it has {column.reason}."
+    if not column.categories and cells.words:
+        words = counted(sum(cells.words.values()), "word")
+        yield f"In {name}, {words} such as {quote(next(iter(cells.words)))} count as gaps."
+    for text in cells.doubtful_gaps if column.categories else ():
+        if text in column.categories:
+            yield f"In {name}, {quote(text)} is read as a category. If it marks a gap, empty those cells."
+        else:
+            way = "give it another name" if column.role == "target" else "set the column's role to category"
+            count = counted(cells.content.texts[text], "row")
+            yield f"In {name}, {quote(text)} is read as a gap ({count}). If it is a category, {way}."
+    folded = Counter(category.casefold() for category in column.categories)
+    if alike := [quote(category) for category in column.categories if folded[category.casefold()] > 1]:
+        yield f"In {name}, {' and '.join(alike[:2])} are separate categories."
+
+
+def _about_rows(table: "Table") -> Iterator[str]:
+    left_out = table.row_count - len(table.dataset_rows)
+    if lags := table.lags:
+        inputs = ", ".join(
+            lags.input_names if len(lags.lags) < 6 else [lags.input_names[0], "…", lags.input_names[-1]]
+        )
+        yield f"Time series: {lags.target_name} is predicted from {inputs}. Steps are counted in rows."
+        yield f"Left out of training, with too short a past or no value ahead: {counted(left_out, 'row')}."
+    elif left_out:
+        lines = np.delete(table.lines, table.dataset_rows)
+        yield f"Left out of training, with no target: {counted(left_out, 'row')} ({on_lines(lines)})."

@@ -1,0 +1,175 @@
+"""What each column is for: the user's choice, or else an assumption with its reason."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+import numpy as np
+
+from ...engine.dataset import Task
+from .cells import FEW_VALUES, GAPS, MAX_CATEGORIES, Cells, Grid, quote
+from .timeline import is_time_index
+
+Role = Literal["number", "category", "ignored", "target"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+_INDEX_NAME = re.compile(
+    r"#|i|n|(column|unnamed) \d+|(row|line|record|case|obs|observation|sample|item|run|trial|patient|subject)s?"
+    r"( ?(names?|num))?|(.+ )?(index|idx|no|nr|number)"
+)
+_IDENTIFIER_NAME = re.compile(r"(.+ )?(id|uuid|guid|identifier|key|serial|(serial|code) (number|no))|id .+")
+
+
+@dataclass(frozen=True)
+class ColumnSummary:
+    name: str
+    role: Role
+    # Why the role was assumed; empty if it is plain, or if the user chose it.
+    reason: str = ""
+    # A column that is read as numbers has a range, and one that is read as labels has categories.
+    range: tuple[float, float] | None = None
+    categories: tuple[str, ...] = ()
+    gaps: int = 0
+    # What stands in the way of this role, with the way out.
+    problem: str = ""
+
+
+def summarise(
+    grid: Grid, chosen: Mapping[str, Role], task: Task | None, series: str | None
+) -> tuple[ColumnSummary, ...]:
+    """Every column with its role. `series` is a column that gives lagged inputs, and so is the target."""
+    roles: dict[str, tuple[Role, str]] = {
+        cells.name: (chosen[cells.name], "") if cells.name in chosen else _assumed(cells)
+        for cells in grid.columns
+    }
+    free = [cells for cells in grid.columns if cells.name not in chosen and roles[cells.name][0] != "ignored"]
+    counters = {cells.name: reason for cells in free if (reason := _counts(cells)) and cells.name != series}
+    if series is not None:
+        roles[series] = "target", "the time series"
+    elif "target" not in chosen.values() and free:
+        target = next((cells for cells in reversed(free) if cells.name not in counters), free[-1])
+        counters.pop(target.name, None)
+        roles[target.name] = (
+            "target",
+            "the last column" if target is grid.columns[-1] else "the last usable column",
+        )
+    inputs = [name for name, (role, _) in roles.items() if role in ("number", "category")]
+    if series is None and len(inputs) == len(counters):
+        # Something must remain to learn from, and a time says more than a row number.
+        counters.pop(max(counters, key=lambda name: is_time_index(grid.by_name[name]), default=""), None)
+    roles |= {name: ("ignored", reason) for name, reason in counters.items()}
+    if sum(role == "target" for role, _ in roles.values()) > 1:
+        task = task or "numbers"
+    return tuple(
+        _summary(grid, cells, *roles[cells.name], cells.name in chosen, task) for cells in grid.columns
+    )
+
+
+def _spoken(name: str) -> str:
+    """A name as lower-case words: customerID and Customer_Id are both "customer id"."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_.:-]", " ", name).lower().split())
+
+
+def _assumed(cells: Cells) -> tuple[Role, str]:
+    if cells.kind == "empty":
+        return "ignored", "empty"
+    if cells.kind == "dates":
+        return "ignored", "dates or times"
+    named = _IDENTIFIER_NAME.fullmatch(_spoken(cells.name))
+    if cells.kind == "numbers":
+        if (
+            named
+            and cells.is_whole
+            and cells.distinct_numbers > 0.8 * cells.number_count
+            and not _counts(cells)
+        ):
+            return "ignored", "an identifier"
+        return "number", ""
+    if cells.spellings is None:
+        return "ignored", "an identifier or free text"
+    counts = cells.categories(keep_doubtful=False).values()
+    distinct, filled = len(counts), sum(counts)
+    if (distinct == filled and (named or filled >= 8)) or (distinct > 20 and 2 * distinct > filled):
+        return "ignored", "an identifier or free text"
+    return "category", "words among the numbers" if cells.number_count else ""
+
+
+def _counts(cells: Cells) -> str:
+    """Why a column of numbers only counts the rows, if it does."""
+    if is_time_index(cells):
+        return "a time index"
+    name = _spoken(cells.name)
+    if cells.kind != "numbers" or not cells.range or not cells.is_whole:
+        return ""
+    rows, (low, high) = len(cells.numbers), cells.range
+    if rows < 3 or cells.distinct_numbers != rows:
+        return ""
+    if _IDENTIFIER_NAME.fullmatch(name):
+        return "an identifier"
+    # Rows that were dropped before saving leave holes in the count, and a shuffle mixes it.
+    dense = high - low + 1 == rows or (rows >= 20 and high - low < 1.5 * rows)
+    vague = name in ("i", "n") or name.startswith("column ") or name.endswith((" index", " number"))
+    return "counts the rows" if _INDEX_NAME.fullmatch(name) and dense and (low in (0, 1) or not vague) else ""
+
+
+def has_class_values(cells: Cells) -> bool:
+    """Whether a target is classes: text, or whole numbers with few values that each recur."""
+    if cells.kind != "numbers":
+        return True
+    if not cells.is_whole or cells.distinct_numbers > FEW_VALUES:
+        return False
+    return bool(np.unique(cells.numbers[~np.isnan(cells.numbers)], return_counts=True)[1].min() > 1)
+
+
+def keeps_doubtful(cells: Cells, role: Role, is_chosen: bool) -> bool:
+    """Whether NA is a category: the user says so, it stands among like codes, or gaps are marked another way."""
+    if not cells.doubtful_gaps:
+        return False
+    codes = all(word.isupper() and 2 <= len(word) <= 5 for word in cells.words)
+    codes = codes and not set(cells.words) <= {"TRUE", "FALSE", "YES", "NO"}
+    marked = any(text.lower() in GAPS for text in cells.content.texts)
+    return (is_chosen and role == "category") or (cells.doubtful_gaps == ("NA",) and (codes or marked))
+
+
+def not_a_number(grid: Grid, cells: Cells) -> str:
+    """Where a column that must be numbers holds a word; empty if it holds none."""
+    if cells.first_word is None:
+        return ""
+    row, word = cells.first_word
+    return f"Line {grid.lines[row]}: {quote(word)} in the column {quote(cells.name)} is not a number"
+
+
+def _summary(
+    grid: Grid, cells: Cells, role: Role, reason: str, is_chosen: bool, task: Task | None
+) -> ColumnSummary:
+    rows = len(grid.lines)
+    if role == "target":
+        labelled = task == "classes" if task else has_class_values(cells)
+    else:
+        labelled = role == "category" or (role == "ignored" and cells.kind == "words")
+    summary = ColumnSummary(cells.name, role, reason)
+    if role != "ignored" and cells.kind == "empty":
+        return replace(summary, gaps=rows, problem=f"The column {quote(cells.name)} is empty; ignore it")
+    if labelled and cells.spellings is not None:
+        counts = cells.categories(keeps_doubtful(cells, role, is_chosen))
+        summary = replace(summary, categories=tuple(counts), gaps=rows - sum(counts.values()))
+        # A stray word among the classes 0 and 1 is no third class, unless the user says so.
+        if role != "target" or task or cells.kind != "numbers":
+            return summary
+    elif labelled and role != "ignored":
+        problem = (
+            f"The column {quote(cells.name)} has over {MAX_CATEGORIES:,} values, too many for categories"
+        )
+        return replace(summary, problem=problem)
+    elif cells.kind == "numbers" or role != "ignored":
+        summary = replace(summary, range=cells.range, gaps=rows - cells.number_count)
+    else:
+        marks = sum(cells.content.texts.values()) - sum(cells.words.values())
+        return replace(summary, gaps=marks)
+    # Choosing "number" for a column with a few words in it is how the user makes gaps of them.
+    accepted = role == "ignored" or (role == "number" and is_chosen and cells.number_count)
+    if not accepted and (place := not_a_number(grid, cells)):
+        way = "learn classes" if role == "target" else "make the column a category or ignore it"
+        return replace(summary, problem=f"{place}; correct or empty that cell, or {way}")
+    return summary

@@ -1,0 +1,155 @@
+"""The rows of a text file or a workbook, one at a time."""
+
+import csv
+import hashlib
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, time
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from ...engine.encoding import is_gap, label
+from ...engine.errors import UserError, require
+from ..files import decode
+from .cells import quote
+from .layout import SAMPLE_LINES, Row, find_delimiter
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+MAX_BYTES = 1_000_000_000
+MAX_LINE = 1_000_000
+_CHUNK = 1 << 18
+
+
+@dataclass
+class Rows:
+    """Rows, each with the line on which it starts."""
+
+    numbered: Iterator[tuple[int, Row]]
+    # How much has been read, from 0 to 1.
+    share: Callable[[], float]
+    delimiter: str | None = None
+    encoding: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+@contextmanager
+def open_rows(path: Path, encoding: str | None) -> Iterator[Rows]:
+    size = path.stat().st_size
+    require(path.is_file(), "this is not an ordinary file")
+    require(size <= MAX_BYTES, f"the file has {size / 1e6:,.0f} MB; the limit is {MAX_BYTES / 1e6:,.0f} MB")
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        yield _workbook_rows(path)
+        return
+    encoding = decode(_telling_part(path), encoding)[1]
+    with path.open(encoding=encoding, newline="") as stream:
+        try:
+            yield _text_rows(stream, encoding, size)
+        except UnicodeError:
+            raise UserError(f"the file cannot be read as {encoding}; choose another encoding") from None
+
+
+def checksum(path: Path) -> str:
+    status = path.stat()
+    return _checksum(path, status.st_size, status.st_mtime_ns)
+
+
+@lru_cache(maxsize=32)
+def _checksum(path: Path, _size: int, _modified: int) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _telling_part(path: Path) -> bytes:
+    """The first stretch of the file that is not plain ASCII, which alone shows its encoding."""
+    with path.open("rb") as stream:
+        while chunk := stream.read(_CHUNK):
+            if b"\0" in chunk:
+                return chunk
+            if not chunk.isascii():
+                return chunk + stream.readline(MAX_LINE)
+    return b""
+
+
+def _text_rows(stream: TextIO, encoding: str, size: int) -> Rows:
+    lines = _lines(stream)
+    head = list(islice(lines, SAMPLE_LINES)) or [""]
+    head[0] = head[0].removeprefix("\ufeff")
+    # Excel's own way to name the delimiter.
+    if hint := re.fullmatch(r'"?sep=([^"\r\n])"?\W*', head[0], re.IGNORECASE):
+        delimiter, head[0] = hint[1], ""
+    else:
+        delimiter = find_delimiter(head)
+    lines = chain(head, lines)
+
+    def numbered() -> Iterator[tuple[int, Row]]:
+        source = (line.strip() + "\n" for line in lines) if delimiter == " " else lines
+        reader = csv.reader(chain(source, ["\n", "\0"]), delimiter=delimiter, skipinitialspace=True)
+        line = 1
+        try:
+            for row in reader:
+                # The NUL that was added ends up inside a cell if a quotation mark is still open.
+                if row and row[-1].endswith("\0"):
+                    if row != ["\0"]:
+                        raise csv.Error
+                    return
+                yield line, row
+                line = reader.line_num + 1
+        except csv.Error:
+            raise UserError(f'Line {line}: a quotation mark (") is opened and never closed') from None
+
+    return Rows(numbered(), lambda: stream.buffer.tell() / max(size, 1), delimiter, encoding)
+
+
+def _lines(stream: TextIO) -> Iterator[str]:
+    for count, line in enumerate(iter(lambda: stream.readline(MAX_LINE), ""), 1):
+        if len(line) >= MAX_LINE:
+            raise UserError(f"Line {count} is longer than the limit of {MAX_LINE:,} characters")
+        if "\0" in line:
+            raise UserError(f"Line {count} is not text; save the table as CSV or xlsx")
+        yield line
+
+
+def _workbook_rows(path: Path) -> Rows:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+            require(
+                size <= MAX_BYTES,
+                f"the workbook unpacks to more than {MAX_BYTES / 1e6:,.0f} MB; save it as CSV",
+            )
+        with CalamineWorkbook.from_path(path) as book:
+            names = [
+                sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
+            ]
+            # The fullest sheet, as the first is often a cover or notes.
+            sheet = max(map(book.get_sheet_by_name, names), key=lambda s: s.height * s.width, default=None)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise UserError(
+            f"the file cannot be read as a workbook ({error}); save it again as xlsx or CSV"
+        ) from None
+    if sheet is None or not sheet.height:
+        raise UserError("the workbook is empty")
+    line = 0
+
+    def numbered() -> Iterator[tuple[int, Row]]:
+        nonlocal line
+        for line, row in enumerate(sheet.iter_rows(), 1):
+            yield line, [cell_text(value) for value in row]
+
+    notes = [f"Of {len(names)} sheets the largest, {quote(sheet.name)}, is read."] if len(names) > 1 else []
+    return Rows(numbered(), lambda: line / (sheet.total_height + 1), notes=notes)
+
+
+def cell_text(value: Any) -> str:
+    """A typed value as the text of a cell."""
+    if isinstance(value, datetime) and not is_gap(value) and value.time() == time():
+        value = value.date()
+    return "" if is_gap(value) else label(value).replace("\0", "")

@@ -1,0 +1,278 @@
+"""A table: the cells of a file, and the user's choices about them."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from ...engine.arrays import Floats, Integers
+from ...engine.dataset import Column, Dataset, Task
+from ...engine.errors import UserError, require
+from ...engine.model import System
+from .cells import Cells, Grid, quote
+from .lags import Lags, latest, shifted, shifted_name
+from .matching import dataset_for
+from .notes import assumptions
+from .roles import ROLES, ColumnSummary, Role, not_a_number, summarise
+from .timeline import Timeline, find_timeline
+
+# A project file holds a table of up to this many characters; a larger one stays in its own file.
+EMBEDDED_SIZE = 10_000_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """The file that holds a large table."""
+
+    path: Path
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each `with_` method gives a new table that shares the cells of this one."""
+
+    name: str
+    grid: Grid
+    # None for a workbook and for generated data.
+    encoding: str | None = None
+    source: Source | None = None
+    # What the user chose. The rest is assumed.
+    chosen_roles: tuple[tuple[str, Role], ...] = ()
+    chosen_task: Task | None = None
+    lags: Lags | None = None
+
+    @property
+    def row_count(self) -> int:
+        return len(self.grid.lines)
+
+    @property
+    def has_rows(self) -> bool:
+        return self.row_count > 0
+
+    @property
+    def is_embedded(self) -> bool:
+        """Whether saving the project writes the rows into it."""
+        return self.has_rows and self.source is None
+
+    @cached_property
+    def columns(self) -> tuple[ColumnSummary, ...]:
+        series = self.lags.column if self.lags else None
+        return (
+            summarise(self.grid, dict(self.chosen_roles), self.chosen_task, series) if self.has_rows else ()
+        )
+
+    @property
+    def targets(self) -> tuple[ColumnSummary, ...]:
+        return tuple(column for column in self.columns if column.role == "target")
+
+    @property
+    def task(self) -> Task:
+        return "classes" if any(column.categories for column in self.targets) else "numbers"
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """What was assumed, and which rows are left out."""
+        if self.has_rows:
+            return (*self.grid.notes, *assumptions(self))
+        if self.source:
+            return (f"The rows are in {self.source.path}, which has moved or changed. Open that file again.",)
+        return ("The rows were taken out of this project. Open their file again to use them.",)
+
+    @cached_property
+    def problem(self) -> str:
+        """Why nothing can be learned from the table as it stands; empty if something can."""
+        if not self.has_rows:
+            return self.notes[0]
+        problems = [column.problem for column in self.columns] + [
+            self.timeline.problem if self.timeline else ""
+        ]
+        if any(problems):
+            return next(filter(None, problems))
+        if not self.targets:
+            return "Choose a target column to learn"
+        name = quote(self.targets[0].name)
+        if self.task == "classes" and len(self.targets) > 1:
+            return "Several targets must all be numbers; keep one target to learn classes"
+        if len(self.targets[0].categories) == 1:
+            return f"The target {name} has one class alone, {quote(self.targets[0].categories[0])}; it needs two"
+        if not len(self.dataset_rows):
+            lagged = "The series is too short for these lags and this horizon"
+            return lagged if self.lags else "No row has a value for every target"
+        if not self.lags and not any(column.role in ("number", "category") for column in self.columns):
+            return f"There is no input beside {name}; to predict it from its own past, give it lags as a time series"
+        return ""
+
+    def with_role(self, column: str, role: Role) -> "Table":
+        """A chosen target replaces an assumed one, and joins other chosen ones if all hold numbers."""
+        require(role in ROLES, f"A column's role is one of {', '.join(ROLES)}")
+        cells, chosen = self._cells(column), dict(self.chosen_roles)
+        if role == "target":
+            others = [name for name, other in chosen.items() if other == "target" and name != cells.name]
+            joins = not self.lags and self.task == "numbers" and cells.kind == "numbers"
+            return self.with_targets([*others, cells.name] if joins else [cells.name])
+        lags = None if self.lags and self.lags.column == cells.name else self.lags
+        return self._with_roles(chosen | {cells.name: role}, lags=lags)
+
+    def with_targets(self, columns: Iterable[str]) -> "Table":
+        """Make exactly these columns the targets."""
+        names = [self._cells(column).name for column in columns]
+        chosen: dict[str, Role] = {name: role for name, role in self.chosen_roles if role != "target"}
+        same = bool(set(names) & {column.name for column in self.targets})
+        return self._with_roles(
+            chosen | dict.fromkeys(names, "target"),
+            chosen_task=self.chosen_task if same else None,
+            lags=self.lags if self.lags and names == [self.lags.column] else None,
+        )
+
+    def _with_roles(self, chosen: dict[str, Role], **changes: object) -> "Table":
+        return replace(self, chosen_roles=tuple(sorted(chosen.items())), **changes)
+
+    def with_task(self, task: Task | None) -> "Table":
+        """Read the target as "classes" or "numbers"; None leaves it to its values."""
+        require(task in ("classes", "numbers", None), f"The task is classes or numbers, not '{task}'")
+        return replace(self, chosen_task=task)
+
+    def with_lags(self, column: str | None, lags: int | Iterable[int] = 1, horizon: int = 1) -> "Table":
+        """Predict a column `horizon` rows ahead from its values `lags` rows back; no column removes that.
+
+        A count in place of a list means that many latest values.
+        """
+        if column is None:
+            return replace(self, lags=None)
+        steps = latest(lags) if isinstance(lags, int) else map(int, lags)
+        series = Lags(self._cells(column).name, tuple(sorted(set(steps), reverse=True)), horizon)
+        for name in (*series.input_names, series.target_name):
+            require(name not in self.grid.by_name, f"The table has a column {quote(name)} already")
+        chosen: dict[str, Role] = {n: r for n, r in self.chosen_roles if r != "target" and n != series.column}
+        same = [column.name for column in self.targets] == [series.column]
+        return self._with_roles(chosen, lags=series, chosen_task=self.chosen_task if same else None)
+
+    def without_lags(self) -> "Table":
+        return self.with_lags(None)
+
+    def with_encoding(self, encoding: str) -> "Table":
+        """The table as if its file had been read in another encoding. The file itself is not needed."""
+        require(self.encoding, "Only a table from a text file has an encoding")
+        before = str(self.encoding)
+
+        def recoded(text: str) -> str:
+            return text.encode(before).decode(encoding)
+
+        try:
+            if codecs.lookup(encoding) == codecs.lookup(before):
+                return self
+            if "a,\0".encode(before) != "a,\0".encode(encoding):
+                raise UnicodeError
+            columns = tuple(
+                cells
+                if cells.name.isascii() and all(map(str.isascii, cells.blocks))
+                else Cells(recoded(cells.name), tuple(map(recoded, cells.blocks)))
+                for cells in self.grid.columns
+            )
+        except (LookupError, UnicodeError):
+            raise UserError(f"{self.name} cannot be read as {encoding}; choose another encoding") from None
+        return self._with_roles(
+            {recoded(name): role for name, role in self.chosen_roles},
+            grid=replace(self.grid, columns=columns),
+            encoding=encoding,
+            lags=self.lags and replace(self.lags, column=recoded(self.lags.column)),
+        )
+
+    def without_rows(self) -> "Table":
+        """The table with no trace of its data, nor of where that lies."""
+        return replace(self, grid=Grid((), np.empty(0, dtype=int)), source=None)
+
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        return find_timeline(self.grid, {column.name for column in self.targets})
+
+    @property
+    def time_order(self) -> Integers:
+        """The positions of the rows from the earliest to the latest; the file's order if they carry no time."""
+        if self.timeline is None:
+            return np.arange(self.row_count)
+        require(not self.timeline.problem, f"{self.name}: {self.timeline.problem}")
+        return self.timeline.order
+
+    @property
+    def lines(self) -> Integers:
+        """The line of the file on which each row stands, counted from 1 as an editor does."""
+        return self.grid.lines
+
+    @cached_property
+    def dataset_rows(self) -> Integers:
+        """The position in the table of each row of `dataset()`."""
+        order = self.timeline.order if self.timeline else np.arange(self.row_count)
+        known = np.ones(self.row_count, dtype=bool)
+        for target in self.targets:
+            if target.gaps:
+                known &= ~np.isnan(self._values(target))
+        if self.lags:
+            first, horizon = max(self.lags.lags), self.lags.horizon
+            return order[first:-horizon][known[order[first + horizon :]]]
+        return order[known[order]]
+
+    @property
+    def row_numbers(self) -> Integers:
+        """The line of the file for each row of `dataset()`."""
+        return self.lines[self.dataset_rows]
+
+    def dataset(self) -> Dataset:
+        """The rows that have a target, in time order if they carry one."""
+        require(not self.problem, f"{self.name}: {self.problem}")
+        return self._dataset
+
+    @cached_property
+    def _dataset(self) -> Dataset:
+        rows = self.dataset_rows
+        whole = np.array_equal(rows, np.arange(self.row_count))
+
+        def column(summary: ColumnSummary, steps: int | None = None) -> Column:
+            name, values = summary.name, self._values(summary)
+            if steps is not None:
+                name, values = shifted_name(name, steps), shifted(values, steps, self.time_order)
+            return Column(name, values if whole else values[rows], summary.categories)
+
+        inputs = [column(summary) for summary in self.columns if summary.role in ("number", "category")]
+        if self.lags:
+            inputs += [column(self.targets[0], -lag) for lag in self.lags.lags]
+        targets = [column(target, self.lags.horizon if self.lags else None) for target in self.targets]
+        return Dataset(tuple(inputs), tuple(targets), ordered=bool(self.timeline or self.lags))
+
+    def dataset_for(self, system: System) -> Dataset:
+        """Every row in the file's order, with the columns that the system names, read as it needs them."""
+        self._require_rows()
+        return dataset_for(self, system)
+
+    def series(self, column: str) -> Floats:
+        """A column's numbers in `time_order`, with NaN for a gap."""
+        cells = self._cells(column)
+        require(cells.kind != "empty", f"{self.name}: The column {quote(cells.name)} is empty")
+        return self.numbers(cells)[self.time_order]
+
+    def numbers(self, cells: Cells) -> Floats:
+        """The numbers of one of the grid's columns. A word among them is an error, unless the user accepted it."""
+        if (cells.name, "number") not in self.chosen_roles and (place := not_a_number(self.grid, cells)):
+            raise UserError(f"{self.name}: {place}; correct or empty that cell")
+        return cells.numbers
+
+    def rows(self, count: int | None = None) -> Iterator[tuple[str, ...]]:
+        """The text of the first rows, or of all."""
+        return islice(zip(*self.grid.columns, strict=True), count)
+
+    def _require_rows(self) -> None:
+        if not self.has_rows:
+            raise UserError(f"{self.name}: {self.problem}")
+
+    def _cells(self, column: str) -> Cells:
+        self._require_rows()
+        return self.grid.column(column)
+
+    def _values(self, summary: ColumnSummary) -> Floats:
+        cells = self.grid.by_name[summary.name]
+        return cells.codes(summary.categories) if summary.categories else cells.numbers

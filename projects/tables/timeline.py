@@ -1,0 +1,71 @@
+"""The order of the rows in time, where they carry one."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.arrays import Floats, Integers
+from .cells import Cells, Grid, quote
+
+_TIME_NAME = re.compile(
+    r"((trading|business|working|calendar|elapsed|unix|sample) ?)?"
+    r"(time|date|datetime|second|minute|hour|day|week|month|quarter|year|period|step|tick|epoch|zeit|datum|jahr)s?"
+    r"( ?(number|no|index|step|stamp|s|sec|ms|min|h))?"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """The rows from the earliest to the latest, and the column that says so."""
+
+    column: str
+    order: Integers
+    problem: str = ""
+
+    @property
+    def is_file_order(self) -> bool:
+        return bool((np.diff(self.order) > 0).all())
+
+
+def is_time_index(cells: Cells) -> bool:
+    """Whether a column of numbers is named for time and runs like a clock. A capital T is a temperature."""
+    name = re.sub(r"\s*[(\[].*[)\]]$", "", cells.name).replace("_", " ")
+    if cells.kind != "numbers" or not (name == "t" or _TIME_NAME.fullmatch(name.lower())):
+        return False
+    if not 3 <= cells.distinct_numbers == len(cells.numbers):
+        return False
+    steps, sorted_steps = np.diff(cells.numbers), np.diff(np.sort(cells.numbers))
+    return bool((steps > 0).all() or (steps < 0).all() or np.allclose(sorted_steps, sorted_steps[0], atol=0))
+
+
+def find_timeline(grid: Grid, targets: set[str]) -> Timeline | None:
+    """The first column of distinct dates or times; a date and a time of day may stand in two columns."""
+    dated = [(cells, cells.times) for cells in grid.columns if cells.times and cells.name not in targets]
+    # Dates come before times of day, which start again at midnight.
+    dated.sort(key=lambda pair: ":" in next(iter(pair[0].words))[:3])
+    keys: list[Floats] = []
+    for cells, times in dated[:2]:
+        keys.insert(0, times.seconds)
+        if (order := _order(keys)) is None:
+            continue
+        cells, times = dated[0]
+        if (row := times.ambiguous_row) is None:
+            return Timeline(cells.name, order)
+        text = next(cell for index, cell in enumerate(cells) if index == row)
+        problem = (
+            f"Line {grid.lines[row]}: the date {quote(text)} could have its day or its month first, and the order "
+            f"of the rows depends on it; write dates as 2024-01-31, or sort the rows by date"
+        )
+        return Timeline(cells.name, order, problem)
+    for cells in grid.columns:
+        if cells.name not in targets and is_time_index(cells):
+            return Timeline(cells.name, np.argsort(cells.numbers))
+    return None
+
+
+def _order(keys: list[Floats]) -> Integers | None:
+    """The rows sorted by these keys, the last first; None unless each row has a time of its own."""
+    order = np.lexsort(keys)
+    steps = np.diff(np.array(keys)[:, order])
+    return order if len(order) > 1 and not np.isnan(steps).any() and steps.any(axis=0).all() else None

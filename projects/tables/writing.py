@@ -1,0 +1,101 @@
+"""CSV files that a spreadsheet opens safely, with numbers that read back exactly."""
+
+import csv
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TextIO
+
+import numpy as np
+
+from ...engine.dataset import Dataset
+from ...engine.encoding import decode, is_gap, label
+from ...engine.flags import describe
+from ...engine.model import System
+from .cells import NUMBER_GAPS, Cells, number, quote
+from .table import Table
+
+
+def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """None and NaN are empty cells. Open a file with `newline=""`."""
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(map(_cell, header))
+    writer.writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str):
+        # A spreadsheet would run such text as a formula; an apostrophe keeps it text.
+        risky = (
+            value.lstrip().startswith(("=", "+", "-", "@")) and len(value) > 1 and math.isnan(number(value))
+        )
+        return ("'" + value if risky else value).replace("\r\n", "\n").replace("\r", "\n")
+    return "" if is_gap(value) else label(float(value) if isinstance(value, np.floating) else value)
+
+
+def write_beside(
+    table: Table, stream: TextIO, added: Mapping[str, Iterable[Any]], suffix: str = "result"
+) -> None:
+    """Write the table's columns and then the added ones, which hold a value for each row in the file's order.
+
+    An added column whose name is taken gets the suffix, as in "price (result)".
+    """
+    _write(table, stream, [(name, suffix, values) for name, values in added.items()])
+
+
+def _write(table: Table, stream: TextIO, added: list[tuple[str, str, Iterable[Any]]]) -> list[str]:
+    header = [cells.name for cells in table.grid.columns]
+    for name, suffix, _ in added:
+        candidate, count = name, 0
+        while candidate in header or table.grid.find(candidate):
+            count += 1
+            candidate = f"{name} ({suffix})" if count == 1 else f"{name} ({suffix} {count})"
+        header.append(candidate)
+    columns = [*map(_given, table.grid.columns), *(values for _, _, values in added)]
+    write_csv(stream, header, zip(*columns, strict=True))
+    return header[len(table.grid.columns) :]
+
+
+def _given(cells: Cells) -> Iterable[str]:
+    if cells.kind == "numbers" and cells.content.texts:
+        return ("" if cell.lower() in NUMBER_GAPS and "inf" not in cell.lower() else cell for cell in cells)
+    return cells
+
+
+def write_predictions(table: Table, system: System, stream: TextIO) -> list[str]:
+    """Write the table's columns, the system's outputs and a `note` column. Give remarks for the user."""
+    from ...engine.inference import infer
+
+    data = table.dataset_for(system)
+    result = infer(system, data.rows_for(system))
+    flags = np.bitwise_or.reduce(result.flags, axis=1)
+    outputs = zip(system.outputs, decode(system, result.values).T, strict=True)
+    added = [(output.name, "predicted", values) for output, values in outputs]
+    names = _write(table, stream, [*added, ("note", "flags", _notes(system, data, result.flags))])
+    wanted = [*(output.name for output in system.outputs), "note"]
+    remarks = [
+        f"The name {quote(old)} is taken, so that result is in {quote(new)}."
+        for old, new in zip(wanted, names, strict=True)
+        if old != new
+    ]
+    if flagged := np.count_nonzero(flags):
+        remarks.append(f"{flagged:,} of {len(flags):,} rows are flagged; see the column {quote(names[-1])}.")
+    return remarks
+
+
+def _notes(system: System, data: Dataset, flags: np.ndarray) -> Iterator[str]:
+    """Each row's flags in words, with the output that each concerns if they differ, and unknown categories."""
+    unknown: dict[int, list[str]] = {}
+    for variable, column in zip(system.inputs, data.inputs, strict=True):
+        for row in np.flatnonzero(column.values >= len(variable.categories)) if variable.categories else ():
+            text = column.categories[int(column.values[row])]
+            unknown.setdefault(int(row), []).append(f"unknown {variable.name} {quote(text)}")
+    words: dict[bytes, list[str]] = {}
+    for row, raised in enumerate(flags):
+        key = raised.tobytes()
+        if key not in words and len(set(key)) == 1:
+            words[key] = [describe(raised[0])] if raised[0] else []
+        elif key not in words:
+            words[key] = [
+                f"{o.name}: {describe(f)}" for o, f in zip(system.outputs, raised, strict=True) if f
+            ]
+        yield "; ".join(words[key] + unknown.get(row, []))
