@@ -2,6 +2,13 @@
 
 from enum import IntFlag
 
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import Booleans
+
+Flags = NDArray[np.uint8]
+
 
 class Flag(IntFlag):
     NO_RULE = 1
@@ -18,7 +25,7 @@ _WORDS = {
     Flag.OUT_OF_RANGE: "input out of range",
     Flag.MISSING_INPUT: "input missing",
     Flag.TIED: "classes tied",
-    Flag.NOT_UNIQUE: "maximum not unique",
+    Flag.NOT_UNIQUE: "answer not unique",
     Flag.FALLBACK: "fallback used",
     Flag.UNDEFINED: "result undefined",
 }
@@ -26,3 +33,8 @@ _WORDS = {
 
 def describe(flags: int) -> str:
     return "; ".join(words for flag, words in _WORDS.items() if int(flags) & flag)
+
+
+def flagged(rows: Booleans, flag: Flag) -> Flags:
+    """`flag` in the chosen rows, and 0 in the others."""
+    return rows * np.uint8(flag)

@@ -1,41 +1,101 @@
 """From the sets that rules conclude to one crisp value."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Floats
-from ..operators import T_CONORMS, T_NORMS
-from ..variables import Output
+from ..arrays import Booleans, Floats
+from ..flags import Flag, Flags, flagged
+from ..variables import Defuzzifier, Output
+from .bands import MAX_SETS, banded_mass
+from .layers import Conclusion, Layers
+from .outline import outlines
+from .points import of_points
+from .readings import bisector, largest_area, maxima
 
+__all__ = ["Conclusion", "aggregate", "defuzzify"]
 
-@dataclass(frozen=True, eq=False)
-class Conclusion:
-    """One rule's verdict on one output, with its strength in each row."""
-
-    rule: int
-    term: int
-    negated: bool
-    strength: Floats
+CENTROIDS: tuple[Defuzzifier, ...] = ("centroid", "centre-of-sums")
+MAXIMA: tuple[Defuzzifier, ...] = ("max-membership", "first-of-maxima", "mean-of-maxima", "last-of-maxima")
+SAMPLES_AT_ONCE = 1 << 17
 
 
 def aggregate(output: Output, concluded: list[Conclusion], row_count: int, places: Floats) -> Floats:
-    """The aggregated set at the given places, with shape (rows, places)."""
-    total = np.zeros((row_count, len(places)))
-    for conclusion in concluded:
-        degree = output.terms[conclusion.term].degree(places)
-        implied = T_NORMS[output.implication](
-            conclusion.strength[:, None], 1 - degree if conclusion.negated else degree
-        )
-        total = T_CONORMS[output.aggregation](total, implied)
-    return total
+    """The set that the defuzzifier reads, at the given places, with shape (rows, places)."""
+    return Layers.of(output, concluded, row_count).at(places)
 
 
 def defuzzify(
     output: Output, concluded: list[Conclusion], row_count: int, samples: int | None
-) -> tuple[Floats, NDArray[np.uint8]]:
-    places = np.linspace(*output.range, samples or 101)
-    total = aggregate(output, concluded, row_count, places)
-    with np.errstate(invalid="ignore"):
-        return total @ places / total.sum(axis=1), np.zeros(row_count, dtype=np.uint8)
+) -> tuple[Floats, Flags]:
+    """The value of each row's aggregated set, and its flags. An empty set or a missing strength gives NaN."""
+    layers = Layers.of(output, concluded, row_count)
+    strongest = np.zeros(row_count)
+    for stack in layers.strengths:
+        strongest = np.maximum(strongest, stack.max(axis=0, initial=0))
+    fired = strongest > 0
+    value, several = np.full(row_count, np.nan), np.zeros(row_count, dtype=bool)
+    if fired.any():
+        rows = slice(None) if fired.all() else fired
+        layers = layers.take(rows)
+        found, several[rows] = (
+            _sampled(output.defuzzifier, layers, samples) if samples else _exact(output.defuzzifier, layers)
+        )
+        value[rows] = np.clip(found, *output.range)
+    return value, flagged(several, Flag.NOT_UNIQUE) | flagged(fired & np.isnan(value), Flag.UNDEFINED)
+
+
+def _sampled(method: Defuzzifier, layers: Layers, samples: int) -> tuple[Floats, Booleans]:
+    places = np.linspace(*layers.range, samples)
+    value, several = np.empty(layers.row_count), np.empty(layers.row_count, dtype=bool)
+    step = max(1, SAMPLES_AT_ONCE // samples)
+    for start in range(0, layers.row_count, step):
+        rows = slice(start, start + step)
+        value[rows], several[rows] = of_points(method, places, layers.take(rows).at(places), sampled=True)
+    return value, several
+
+
+def _exact(method: Defuzzifier, layers: Layers) -> tuple[Floats, Booleans]:
+    low, high = layers.range
+    value, several = np.empty(layers.row_count), np.zeros(layers.row_count, dtype=bool)
+    if method in CENTROIDS:
+        area, moment = _mass(layers)
+        value = low + moment / np.where(area > 0, area, np.nan)
+    else:
+        for rows, part, outline in outlines(layers, monotone=method != "bisector"):
+            if method in MAXIMA:
+                tops = maxima(outline, *part.spikes(), high - low)
+                value[rows] = {"mean-of-maxima": tops.mean, "last-of-maxima": tops.last}.get(
+                    method, tops.first
+                )
+                several[rows] = tops.several & (method == "max-membership")
+            elif method == "bisector":
+                value[rows] = np.where(outline.areas.sum(axis=1) > 0, bisector(outline), np.nan)
+            else:
+                value[rows], several[rows] = largest_area(outline, low)
+    # Sets of no width have no area, so they decide only where nothing else does.
+    bare = np.isnan(value)
+    if bare.any():
+        value[bare], several[bare] = of_points(method, *layers.take(bare).spikes(), sampled=False)
+    return value, several
+
+
+def _mass(layers: Layers) -> tuple[Floats, Floats]:
+    """The area of each row's aggregate, and its moment about the low end of the range."""
+    area, moment = np.zeros((2, layers.row_count))
+    match layers.implication, layers.aggregation:
+        case "min", "max" if len(layers.sets) <= MAX_SETS:
+            return banded_mass(layers.sets, [stack[0] for stack in layers.strengths])
+        case "product", "sum":
+            for found, stack in zip(layers.sets, layers.strengths, strict=True):
+                area += found.mass[0] * stack[0]
+                moment += found.mass[1] * stack[0]
+        case "min", "sum":
+            for found, stack in zip(layers.sets, layers.strengths, strict=True):
+                for strength in stack:
+                    more_area, more_moment = found.clipped(strength)
+                    area += more_area
+                    moment += more_moment
+        case _:
+            for rows, _, outline in outlines(layers, monotone=False):
+                area[rows] = outline.areas.sum(axis=1)
+                moment[rows] = outline.moments(layers.range[0]).sum(axis=1)
+    return area, moment

@@ -1,0 +1,89 @@
+"""The defuzzifiers that read the shape of the aggregated set: bisector, maxima and largest area."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Booleans, Floats
+from .outline import Outline
+
+# Heights or areas that differ by less than this share are equal but for rounding.
+SAME_HEIGHT = 1e-12
+SAME_AREA = 1e-9
+# Highest places closer than this share of the range are one place.
+SAME_PLACE = 1e-6
+
+
+def bisector(outline: Outline) -> Floats:
+    """The place that halves the area, or the middle of the gap that does."""
+    areas = outline.areas
+    after = np.cumsum(areas, axis=1)
+    before, half, slack = after - areas, after[:, -1] / 2, SAME_AREA * after[:, -1]
+    first = (after >= (half - slack)[:, None]).argmax(axis=1)
+    last = np.maximum((before <= (half + slack)[:, None]).sum(axis=1) - 1, 0)
+    rows = np.arange(len(areas))
+    inside = outline.place_of_area(first, half - before[rows, first])
+    return np.where(last > first, (outline.right[rows, first] + outline.left[rows, last]) / 2, inside)
+
+
+class Maxima(NamedTuple):
+    first: Floats
+    mean: Floats
+    last: Floats
+    several: Booleans
+
+
+def maxima(outline: Outline, spikes: Floats, spike_heights: Floats, span: float) -> Maxima:
+    """Of the highest places of a monotone outline. Their mean weighs plateaus by length; failing any, points."""
+    places = np.hstack([outline.left, outline.right, np.broadcast_to(spikes, spike_heights.shape)])
+    inner = outline.heights[:, :, 1:-1].min(axis=2)
+    heights = np.hstack([outline.heights[:, :, 0], outline.heights[:, :, -1], spike_heights])
+    top = np.maximum(heights.max(axis=1), inner.max(axis=1))[:, None]
+    level = inner >= top * (1 - SAME_HEIGHT)
+    highest = heights >= top * (1 - SAME_HEIGHT)
+    highest[:, : 2 * level.shape[1]] |= np.tile(level, 2)
+    places = np.sort(np.where(highest & (top > 0), places, np.nan), axis=1)
+    first, last = places[:, 0], np.fmax.reduce(places, axis=1)
+    distinct = np.diff(places, axis=1, prepend=-np.inf) > SAME_PLACE * span
+    lengths = (outline.right - outline.left) * level
+    with np.errstate(invalid="ignore", divide="ignore"):
+        of_points = np.where(distinct, places - first[:, None], 0).sum(axis=1) / distinct.sum(axis=1)
+        of_plateaus = (lengths * ((outline.left + outline.right) / 2 - first[:, None])).sum(axis=1)
+        of_plateaus /= lengths.sum(axis=1)
+    mean = first + np.where(lengths.sum(axis=1) > SAME_PLACE * span, of_plateaus, of_points)
+    return Maxima(first, mean, last, last - first > SAME_PLACE * span)
+
+
+def largest_area(outline: Outline, origin: float) -> tuple[Floats, Booleans]:
+    """The centroid of the largest part between valleys, and whether another part is as large.
+
+    A valley with a level floor is cut in the middle of the floor.
+    """
+    count = len(outline.left)
+    # Two steps for each cell: the jump into it, and the way across it.
+    heights = outline.heights[:, :, [0, -1]].reshape(count, -1)
+    places = np.stack([outline.left, outline.right], axis=2).reshape(count, -1)
+    steps = np.diff(heights, axis=1, prepend=0)
+    direction = np.sign(steps) * (np.abs(steps) > 1e-10 * heights.max(axis=1, keepdims=True))
+    last_move = np.maximum.accumulate(np.where(direction != 0, np.arange(steps.shape[1]), 0), axis=1)
+    fell = np.take_along_axis(direction, last_move, axis=1) < 0
+    climbs_out = np.zeros(steps.shape, dtype=bool)
+    climbs_out[:, 1:] = fell[:, :-1] & (direction[:, 1:] > 0)
+    part = np.cumsum(climbs_out, axis=1)
+    areas, moments = np.zeros((2, count, part.max() + 1))
+    cells = np.arange(count)[:, None], part[:, 1::2]
+    np.add.at(areas, cells, outline.areas)
+    np.add.at(moments, cells, outline.moments(origin))
+
+    row, step = np.nonzero(climbs_out)
+    floor_end = places[row, step - 1]
+    half_floor = (floor_end - places[row, last_move[row, step - 1]]) / 2
+    moved = half_floor * heights[row, step - 1]
+    for sums, amount in ((areas, moved), (moments, moved * (floor_end - half_floor / 2 - origin))):
+        sums[row, part[row, step]] += amount
+        sums[row, part[row, step] - 1] -= amount
+
+    largest = (areas >= areas.max(axis=1, keepdims=True) * (1 - SAME_AREA)) & (areas > 0)
+    chosen = np.arange(count), largest.argmax(axis=1)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return origin + moments[chosen] / areas[chosen], largest.sum(axis=1) > 1
