@@ -18,16 +18,13 @@ def baseline_losses(data: Dataset, fold: Fold) -> dict[str, Floats]:
     targets = np.column_stack([column.values for column in data.targets])
     prepare = _preparation(data)
     known, asked = prepare.fit_transform(data.rows[fold.training]), prepare.transform(data.rows[fold.test])
-    if data.task == "classes":
-        guesses = _classify(known, targets[fold.training, 0].astype(int), asked)
-        return {name: (guess != targets[fold.test, 0]).astype(float) for name, guess in guesses.items()}
-    guesses = _regress(known, targets[fold.training], asked)
+    classes, actual = data.task == "classes", targets[fold.test]
+    guesses = (_classify if classes else _regress)(known, targets[fold.training], asked)
     if data.ordered:
+        # The latest value that is known when the forecast is made.
         guesses["persistence"] = targets[np.maximum(fold.test - horizon(data), 0)]
-    actual = targets[fold.test]
-    return {
-        name: ((guess.reshape(actual.shape) - actual) ** 2).mean(axis=1) for name, guess in guesses.items()
-    }
+    misses = {name: guess.reshape(actual.shape) - actual for name, guess in guesses.items()}
+    return {name: (miss != 0 if classes else miss**2).mean(axis=1) for name, miss in misses.items()}
 
 
 def _preparation(data: Dataset) -> Any:
@@ -43,10 +40,11 @@ def _preparation(data: Dataset) -> Any:
     return make_column_transformer((numbers, ~symbolic), (categories, symbolic))
 
 
-def _classify(known: Floats, classes: Any, asked: Floats) -> dict[str, Any]:
+def _classify(known: Floats, targets: Floats, asked: Floats) -> dict[str, Any]:
     from sklearn.linear_model import LogisticRegression
     from sklearn.tree import DecisionTreeClassifier
 
+    classes = targets[:, 0].astype(int)
     majority = np.full(len(asked), np.bincount(classes).argmax())
     tree = DecisionTreeClassifier(max_depth=TREE_DEPTH, random_state=0)
     logistic = LogisticRegression(max_iter=1000)

@@ -1,5 +1,6 @@
 """Which rows a model learns from, and which it is then scored on."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,7 +46,9 @@ def describe_folds(data: Dataset, folds: tuple[Fold, ...]) -> str:
 
 
 def horizon(data: Dataset) -> int:
-    return 1
+    """How many rows ahead the target lies. A forecast's target says so in its name, as `sales(t+6)` does."""
+    ahead = re.search(r"\(t\+([1-9][0-9]{0,8})\)$", data.targets[0].name)
+    return int(ahead[1]) if ahead else 1
 
 
 def _dealt(data: Dataset, count: int, seed: int) -> tuple[Fold, ...]:

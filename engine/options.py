@@ -94,3 +94,8 @@ def make_options(options_type: type[T], values: Mapping[str, Any]) -> T:
         require(name in known, f"There is no option '{key}'; the options are {', '.join(known)}")
         checked[name] = known[name].checked(value)
     return options_type(**checked)
+
+
+def as_text(value: Value | None) -> str:
+    """A value as `--set` takes it."""
+    return "auto" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value).lower()

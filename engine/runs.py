@@ -50,6 +50,16 @@ class Validation:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """What the user had chosen about the table. The run reproduces from it when the table's roles have moved on."""
+
+    roles: tuple[tuple[str, Literal["number", "category", "ignored", "target"]], ...] = ()
+    task: Task | None = None
+    # For a time series: its column, the lags and the horizon.
+    series: tuple[str, tuple[int, ...], int] | None = None
+
+
+@dataclass(frozen=True)
 class Run:
     learner: str
     # Every option, so that the run reproduces even if a default changes.
@@ -60,7 +70,8 @@ class Run:
     # The number of folds that was asked for; None suits it to the table.
     folds: int | None = None
     task: Task = "classes"
-    # Tells whether a table, with its roles as they now are, still gives the data that the run read.
+    reading: Reading = field(default_factory=Reading)
+    # Equal for runs that learned from the same rows and columns.
     data_checksum: str = ""
     history: tuple[Moment, ...] = ()
     # A stopped run holds the best system up to `step`; an adopted one, the system of that very step.

@@ -8,8 +8,9 @@ from .arrays import Booleans, Floats
 from .dataset import Dataset
 from .errors import require
 from .flags import Flag
-from .inference import BLOCK_ROWS, TIE_TOLERANCE, Inference, infer, trace
+from .inference import TIE_TOLERANCE, Inference, infer, trace
 from .model import System
+from .plan import plan_of
 
 # The flags of an answer that no rule backs clearly: a best guess, a fallback, or none at all.
 GUESSED = Flag.NO_RULE | Flag.TIED | Flag.UNDEFINED
@@ -140,8 +141,9 @@ def rule_scores(system: System, data: Dataset) -> tuple[RuleScore, ...]:
     ).reshape(-1, 1)
     support, loss, performance = np.zeros((3, len(system.rules)))
     scored = np.flatnonzero(~np.isnan(targets).all(axis=1))
-    for start in range(0, len(scored), BLOCK_ROWS):
-        block = scored[start : start + BLOCK_ROWS]
+    step = plan_of(system).block_rows
+    for start in range(0, len(scored), step):
+        block = scored[start : start + step]
         firing, result = trace(system, rows[block])
         strengths = np.nan_to_num(firing.strengths())
         leads = (strengths > 0) & (strengths >= strengths.max(axis=0, initial=0) * (1 - TIE_TOLERANCE))

@@ -7,7 +7,7 @@ from .dataset import Dataset, Task
 from .errors import UserError, require
 from .folds import default_count, make_folds
 from .learning import find_learner, learners
-from .options import describe_options
+from .options import as_text, describe_options
 from .runs import Recipe, Run
 from .training import completed, train
 from .validation import Verdict, cross_validate
@@ -91,7 +91,7 @@ def recipe_label(recipe: Recipe) -> str:
     known = describe_options(learners()[recipe.learner].options) if recipe.learner in learners() else ()
     defaults = {option.name: option.default for option in known}
     changed = [
-        f"{name}={'auto' if value is None else f'{value:g}' if isinstance(value, float) else str(value).lower()}"
+        f"{name}={as_text(value)}"
         for name, value in recipe.settings.items()
         if name not in defaults or value != defaults[name]
     ]

@@ -90,7 +90,7 @@ def reproduce(run: Run, data: Dataset) -> Iterator[Progress]:
     """Do a run again, and end as it ended."""
     require(
         checksum(data) == run.data_checksum,
-        "The table's columns are no longer set as they were for this run. Set them back, or train anew",
+        "The table no longer gives the data that this run learned from, so the run cannot be done again",
     )
     for progress in train(data, run.recipe, run.folds if run.step is None else 0):
         progress = replace(progress, folds=run.folds)
