@@ -1,0 +1,152 @@
+"""ANFIS: Takagi-Sugeno and Tsukamoto rules, fitted by least squares and tuned by their gradient."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from .. import scoring
+from ..dataset import Dataset
+from ..learning import Learner, Step
+from ..model import System
+from ..sentences import counted
+from .anfis_parts import layouts, optimisers
+from .anfis_parts.consequents import Model, solve_in_blocks
+from .anfis_parts.export import Exporter
+from .anfis_parts.optimisers import Epoch, Problem
+from .anfis_parts.options import AnfisOptions
+from .anfis_parts.plan import Plan, column_notes, make_plan, overfitting
+from .anfis_parts.premises import Premises
+from .anfis_parts.search import Search, pose, weigh_gaps
+
+T = TypeVar("T")
+
+# Larger tables are searched and tuned on a random draw. The consequents are then fitted to every row.
+SEARCH_ROWS = 2000
+TUNING_ROWS = 8000
+EPOCHS = {"projection": 40, "hybrid": 100, "gradient": 500}
+
+
+class _Reporter:
+    """Turns networks into steps, with the errors of the very system that is handed over."""
+
+    def __init__(self, plan: Plan, start: System | None, validation: Dataset | None) -> None:
+        self.data, self.validation = plan.scaling.data, validation
+        self.exporter = Exporter(plan.scaling, start.name if start else None)
+        self.notes = (*plan.notes, *column_notes(plan.scaling))
+        self._model: Model | None = None
+        self._step: Step | None = None
+
+    def step(self, model: Model, phase: str, progress: float, is_best: bool = True) -> Step:
+        step = self._step
+        if step is None or model is not self._model:
+            system = self.exporter.system(model)
+            checked = scoring.error(system, self.validation) if self.validation else None
+            best = step.best if step else system
+            step = Step(system, scoring.error(system, self.data), checked, best, phase, progress)
+        best = step.system if is_best else step.best
+        self._model = model
+        self._step = replace(step, best=best, phase=phase, progress=progress, notes=self.notes)
+        return self._step
+
+    def follow(self, search: Generator[tuple[Epoch, float], None, T]) -> Generator[Step, None, T]:
+        while True:
+            try:
+                epoch, done = next(search)
+            except StopIteration as end:
+                return end.value
+            yield self.step(epoch.model, "Choosing the rules", 0.6 * done)
+
+
+def train(
+    data: Dataset, options: AnfisOptions, seed: int, start: System | None, validation: Dataset | None
+) -> Iterator[Step]:
+    plan = make_plan(data, options, start)
+    scaling, report = plan.scaling, _Reporter(plan, start, validation)
+    order = np.random.default_rng(seed).permutation(len(data))
+    problem = pose(scaling, scaling.sample(np.sort(order[:TUNING_ROWS])), options.ridge)
+    searched = problem
+    if len(data) > SEARCH_ROWS:
+        searched = pose(scaling, scaling.sample(np.sort(order[:SEARCH_ROWS])), options.ridge)
+    premises = yield from _first_premises(plan, searched, report)
+    problem = weigh_gaps(problem, premises)
+    report.notes += tuple(_gap_notes(problem, plan))
+
+    epochs = EPOCHS[options.optimiser] if options.epochs is None else options.epochs
+    begun, best = 0.6 if plan.searches else 0.15, None
+    for number, epoch in enumerate(_tune(problem, premises, options, epochs)):
+        if best is None or epoch.expected_error < best.expected_error * (1 - 1e-6):
+            best = epoch
+        progress = begun + (0.95 - begun) * number / (epochs + 1)
+        yield report.step(epoch.model, "Tuning the sets", progress, is_best=best is epoch)
+
+    assert best is not None
+    model = best.model
+    if len(data) > TUNING_ROWS:
+        weight = float(problem.sample.trust.min()) ** 2
+        blocks = (slice(first, first + TUNING_ROWS) for first in range(0, len(data), TUNING_ROWS))
+        model = solve_in_blocks(
+            model, (scaling.sample(b).with_gap_weight(weight) for b in blocks), best.ridge
+        )
+    report.notes += tuple(overfitting(model.coefficients.size + len(model.values), scaling))
+    yield report.step(model, "Done", 1.0)
+
+
+def _first_premises(plan: Plan, problem: Problem, report: _Reporter) -> Generator[Step, None, Premises]:
+    scaling, options = plan.scaling, plan.options
+    if plan.layout:
+        return Premises(plan.layout, scaling)
+    if plan.searches:
+        return (yield from report.follow(Search(plan, problem).run()))
+    inputs = scaling.varying
+    if plan.tested < len(inputs):
+        inputs = (yield from report.follow(Search(plan, problem).ranked_inputs(plan.tested)))[: plan.tested]
+    if plan.source == "grid":
+        return Premises(
+            layouts.grid(scaling, dict.fromkeys(inputs, options.sets or 2), options.shape), scaling
+        )
+    count = min(options.rules or 1, len(problem.sample))
+    layout = layouts.clusters(scaling, problem.sample, inputs, count, options.shape)
+    if (found := sum(rule is not layouts.CATCH_ALL for rule in layout.rules)) < (options.rules or 1):
+        report.notes += (f"The rows form only {counted(found, 'distinct cluster')}.",)
+    return Premises(layout, scaling)
+
+
+def _tune(problem: Problem, premises: Premises, options: AnfisOptions, epochs: int) -> Iterator[Epoch]:
+    if options.optimiser == "projection":
+        return optimisers.variable_projection(problem, premises, epochs)
+    optimiser = optimisers.hybrid if options.optimiser == "hybrid" else optimisers.gradient_descent
+    return optimiser(problem, premises, epochs, options.step_size)
+
+
+def _gap_notes(problem: Problem, plan: Plan) -> Iterator[str]:
+    scaling = plan.scaling
+    gaps = ~np.isfinite(scaling.data.rows)
+    if numeric := int(gaps[:, scaling.varying].any(axis=1).sum()):
+        weight = float(problem.sample.trust.min()) ** 2
+        fate = (
+            "in full"
+            if weight > 0.995
+            else f"at {weight:.0%} weight"
+            if weight > 0.005
+            else "at almost no weight"
+        )
+        yield (
+            f"{counted(numeric, 'row')} with a missing number counted {fate} in the fit. A gap satisfies every "
+            "condition on its input, and the equations read the column's mean in its place."
+        )
+    if symbolic := int(gaps[:, list(scaling.shares)].any(axis=1).sum()):
+        yield f"{counted(symbolic, 'row')} with a missing category stayed in the fit, with the average offset."
+
+
+LEARNER = Learner(
+    name="anfis",
+    title="ANFIS",
+    summary="A few rules with an equation each, blended by tuned fuzzy sets.",
+    tasks=("numbers", "classes"),
+    options=AnfisOptions,
+    train=train,
+    sizes=tuple({"rules": rules} for rules in (1, 2, 4, 8, 16, 32)),
+    plan=lambda data, options, start: str(make_plan(data, options, start)),
+)

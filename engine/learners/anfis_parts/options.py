@@ -1,0 +1,65 @@
+"""What the user can set."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ...options import option
+
+SetShape = Literal["bell", "gaussian", "triangle", "trapezoid"]
+
+MAX_RULES = 1024
+
+
+@dataclass(frozen=True)
+class AnfisOptions:
+    structure: Literal["auto", "grid", "clusters"] = option(
+        "auto", "Structure", "Where the rules come from. Auto tries small grids and clusters."
+    )
+    rules: int | None = option(
+        None, "Rules", "The number of clusters, or the most rules that auto may use.", low=1, high=MAX_RULES
+    )
+    sets: int | None = option(
+        None, "Sets per input", "Asks for a grid with this many sets on each input.", low=2, high=50
+    )
+    shape: SetShape = option("bell", "Shape of the sets", "The membership function of new sets.")
+    consequent: Literal["auto", "sugeno", "tsukamoto"] = option(
+        "auto",
+        "Consequents",
+        "Polynomials (Sugeno) or ramps (Tsukamoto). Auto is Sugeno, unless you start from a Tsukamoto system.",
+    )
+    degree: int = option(
+        1, "Degree", "Of a Sugeno consequent: 0 is a constant, 1 a linear equation.", low=0, high=20
+    )
+    optimiser: Literal["projection", "hybrid", "gradient"] = option(
+        "projection",
+        "Optimiser",
+        "Variable projection, Jang's hybrid rule, or plain gradient descent.",
+        expert=True,
+    )
+    epochs: int | None = option(
+        None, "Epochs", "The most epochs of tuning. With 0 the sets stay.", low=0, high=100_000, expert=True
+    )
+    ridge: float | None = option(
+        None,
+        "Ridge",
+        "How strongly the rules' equations are drawn together. Auto chooses by leave-one-out error.",
+        low=0,
+        high=1e9,
+        expert=True,
+    )
+    premise_inputs: int | None = option(
+        None,
+        "Inputs in the premises",
+        "The most inputs that the rules may test. The others are don't-cares, but stay in the equations.",
+        low=1,
+        high=1000,
+        expert=True,
+    )
+    step_size: float = option(
+        0.01,
+        "First step size",
+        "Of the hybrid rule and gradient descent, as a share of an input's range.",
+        low=1e-6,
+        high=1,
+        expert=True,
+    )
