@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...dataset import Column
 from ...model import Variable
+from ...sentences import counted
 from .sets import Entry
 
 # Scaled values are rounded, so that a tie in one unit is a tie in any other.
@@ -75,6 +76,10 @@ def category_sets(owner: int, axis: Axis, codes: Floats, weights: Floats) -> lis
         for code in frequent.tolist()
         if shares[code]
     ]
+
+
+def rows_read(count: int, limit: int) -> str:
+    return counted(count, "row") if count <= limit else f"about {limit:,} of the {count:,} rows"
 
 
 def sample_rows(strata: Integers, limit: int, seed: int) -> tuple[Integers, Floats]:

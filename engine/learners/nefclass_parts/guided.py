@@ -1,10 +1,11 @@
 """The guided learner's course: rounds of growing, pruning and tuning, from one or more starts."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, Integers
+from ...arrays import Floats
 from ...dataset import Dataset
 from ...learning import Step
 from .conflicts import settle_conflicts
@@ -15,7 +16,18 @@ from .search import Search
 from .sets import Entry, Sets, partition
 
 ROUNDS = 2
-TUNING_STEPS_SHOWN = 10
+TERM_COUNTS = (2, 3, 5, 7, 9)
+# These many are tried in any case; the rest only if the one before them won.
+ALWAYS_TRIED = 3
+# Attempts are compared with this much added to the price of a condition.
+RIVALRY_PRICE = 1.5
+# A finer partition must lower that cost by this share and this amount.
+FINER_SHARE = 0.03
+FINER_LEAD = 4.0
+# A class is rare if it has less than this share of the largest class's rows.
+RARE_BELOW = 0.2
+MAX_CANDIDATES = 200
+SHOWN_EVERY = 10
 
 
 def row_limit(data: Dataset) -> int:
@@ -38,42 +50,119 @@ class Guide:
             for owner, axis in enumerate(self.scaffold.axes)
             if not axis.variable.categories
         }
+        self._balanced = _balanced(self.examples)
+        self._best: RuleBase | None = None
+        self._lowest, self._best_terms = 0.0, 0
 
     def run(self, terms: int | None) -> Iterator[Step]:
-        base, _ = yield from self._attempt(terms or 2)
-        yield self.scaffold.result(settle_conflicts(self.scaffold, base, self.examples))
+        """Tries the plain start, a start that favours rare classes, and finer partitions while they pay."""
+        counts = (terms,) if terms else TERM_COUNTS
+        balances = (False, True) if self._balanced is not None else (False,)
+        share = 1 / (min(len(counts), ALWAYS_TRIED + 1) * len(balances))
+        for stage, count in enumerate(counts):
+            if (
+                stage
+                and not self._partitions_anything()
+                or stage >= ALWAYS_TRIED
+                and self._best_terms != counts[stage - 1]
+            ):
+                break
+            for turn, balanced in enumerate(balances):
+                yield from self._attempt(count, balanced, (stage * len(balances) + turn) * share, share)
+        assert self._best is not None
+        yield self.scaffold.result(settle_conflicts(self.scaffold, self._best, self.examples))
 
-    def _start(self, terms: int) -> RuleBase:
+    def _partitions_anything(self) -> bool:
+        """Whether the number of terms matters: some numeric input has no sets of the user's."""
+        assert self._best is not None
+        return any(not entry.source and not entry.pinned for entry in self._best.sets.entries)
+
+    def _start(self, terms: int, examples: Examples) -> RuleBase:
         def numeric(owner: int) -> list[Entry]:
-            values = self.examples.values[owner]
-            known = values[~np.isnan(values)]
-            places = np.quantile(known if len(known) else [0, 1], np.linspace(0.1, 0.9, terms))
+            known = ~np.isnan(examples.values[owner])
+            shares = np.linspace(0.1, 0.9, terms)
+            places = (
+                _quantiles(examples.values[owner, known], examples.weights[known], shares)
+                if known.any()
+                else shares
+            )
             return partition(owner, self.rulers[owner].spread(places))
 
-        sets = Sets.of(self.preparation.entries(numeric))
-        sets.average_gaps(self.examples.values, self.examples.weights, np.flatnonzero(~sets.pinned))
-        return settle_conflicts(self.scaffold, RuleBase(sets, tuple(self.scaffold.given)), self.examples)
+        base = self._with_average_gaps(
+            RuleBase(Sets.of(self.preparation.entries(numeric)), tuple(self.scaffold.given))
+        )
+        return settle_conflicts(self.scaffold, base, self.examples)
 
-    def _candidates(self, sets: Sets) -> Integers:
+    def _with_average_gaps(self, base: RuleBase) -> RuleBase:
+        base = base.copy()
+        base.sets.average_gaps(self.examples.values, self.examples.weights, np.flatnonzero(~base.sets.pinned))
+        return base
+
+    def _search(self, base: RuleBase, examples: Examples) -> Search:
+        """A search among the sets of inputs that vary; in a wide table, those that say most about some class."""
         varying = (owner for owner, axis in enumerate(self.scaffold.axes) if axis.varies)
-        return np.array(sorted(index for owner in varying for index in sets.of_variable(owner)), dtype=int)
+        found = np.array(
+            sorted(index for owner in varying for index in base.sets.of_variable(owner)), dtype=int
+        )
+        if len(found) > MAX_CANDIDATES:
+            parts = np.array_split(found, len(found) // 64)
+            merits = np.concatenate(
+                [_merits(base.sets.degrees(examples.values, part), examples) for part in parts], axis=1
+            )
+            # Each class in turn picks its best remaining set.
+            ranks = np.argsort(np.argsort(-np.round(merits, 9), axis=1, kind="stable"), axis=1).min(axis=0)
+            found = np.sort(found[np.argsort(ranks, kind="stable")[:MAX_CANDIDATES]])
+        return Search(base, examples, found, self.class_count, self.penalty)
 
-    def _attempt(self, terms: int) -> Generator[Step, None, tuple[RuleBase, float]]:
-        base, examples, cost = self._start(terms), self.examples, 0.0
-        for done in range(ROUNDS):
-            search = Search(base, examples, self._candidates(base.sets), self.class_count, self.penalty)
+    def _attempt(self, terms: int, balanced: bool, start: float, share: float) -> Iterator[Step]:
+        rounds = [self._balanced] * balanced + [self.examples] * ROUNDS
+        base, cost = self._start(terms, rounds[0]), 0.0
+        aside = "".join(
+            [f", {terms} terms"] * (self._best is not None and terms != 2)
+            + [", rare classes first"] * balanced
+        )
+
+        def step(now: RuleBase, best: RuleBase, phase: str, rounds_done: float) -> Step:
+            progress = min(start + share * rounds_done / len(rounds), 0.99)
+            return self.scaffold.step(now, self._best or best, phase + aside, progress)
+
+        for done, examples in enumerate(rounds):
+            search = self._search(base, examples)
             for now in search.grow(self.rule_cap):
-                yield self.scaffold.step(now, now, "Growing rules", (done + 0.2) / ROUNDS)
+                yield step(now, now, "Growing rules", done + 0.4 * len(now.rules) / self.rule_cap)
             for now in search.prune():
-                yield self.scaffold.step(now, now, "Pruning", (done + 0.5) / ROUNDS)
+                yield step(now, now, "Pruning", done + 0.5)
             base, cost = search.base, search.cost
-            for step, (now, loss) in enumerate(tune(base, examples, self.rulers, self.class_count)):
+            for count, (now, loss) in enumerate(tune(base, examples, self.rulers, self.class_count)):
                 if loss + self.penalty * now.condition_count < cost:
                     base, cost = now, loss + self.penalty * now.condition_count
-                if step and step % (STEPS // TUNING_STEPS_SHOWN) == 0:
-                    yield self.scaffold.step(
-                        now, base, "Tuning sets", (done + 0.5 + step / STEPS / 2) / ROUNDS
-                    )
-            base = base.copy()
-            base.sets.average_gaps(examples.values, examples.weights, np.flatnonzero(~base.sets.pinned))
-        return base, cost
+                if count and count % SHOWN_EVERY == 0:
+                    yield step(now, base, "Tuning sets", done + 0.5 + count / STEPS / 2)
+            base = self._with_average_gaps(base)
+        # A finer partition has more ways to fit noise, and is harder to read, so it must win clearly.
+        cost += RIVALRY_PRICE * base.condition_count
+        margin = 0 if terms == self._best_terms else FINER_SHARE * self._lowest + FINER_LEAD
+        if self._best is None or cost < self._lowest - margin:
+            self._best, self._lowest, self._best_terms = base, cost, terms
+
+
+def _balanced(examples: Examples) -> Examples | None:
+    """The rows, weighted so that each class counts alike; None if no class is rare."""
+    counts = np.bincount(examples.classes, examples.weights)
+    present = counts[counts > 0]
+    if present.min() >= RARE_BELOW * present.max():
+        return None
+    return replace(examples, weights=examples.weights * present.mean() / counts[examples.classes])
+
+
+def _quantiles(values: Floats, weights: Floats, shares: Floats) -> Floats:
+    order = np.argsort(values, kind="stable")
+    below = np.cumsum(weights[order]) - weights[order]
+    return np.interp(shares * below[-1], below, values[order])
+
+
+def _merits(degrees: Floats, examples: Examples) -> Floats:
+    """How far each set's mean degree in each class stands out, in standard deviations: shape (classes, sets)."""
+    members = (examples.classes == np.unique(examples.classes)[:, None]).astype(float)
+    lead = members @ degrees.T / members.sum(axis=1, keepdims=True) - degrees.mean(axis=1)
+    return np.abs(lead) / (degrees.std(axis=1) + 1e-9)

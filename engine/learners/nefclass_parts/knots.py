@@ -20,6 +20,7 @@ RATE = 0.02
 SPACING = 0.1
 # A column is skewed if its middle half covers less than this share of its scale. A normal one has 0.29.
 SKEWED_BELOW = 0.15
+RULER_MARKS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +39,11 @@ class Ruler:
         known = np.sort(values[~np.isnan(values)]) if not np.isnan(values).all() else np.array([0.0, 1.0])
         places = marks = np.array([0.0, 1.0])
         first, third = np.quantile(known, [0.25, 0.75])
-        if 0 < third - first < SKEWED_BELOW:
-            places = np.unique(np.round(np.quantile(known, np.linspace(0.01, 0.99, 15)), 10))
+        distinct = np.unique(known)
+        if third - first < SKEWED_BELOW and len(distinct) > RULER_MARKS:
+            places = np.unique(np.round(np.quantile(distinct, np.linspace(0, 1, RULER_MARKS)), 10))
             ranks = np.searchsorted(known, places - 1e-9) + np.searchsorted(known, places + 1e-9)
-            marks = (places + ranks / (2 * len(known))) / 2
+            marks = (np.clip(places, 0, 1) + ranks / (2 * len(known))) / 2
         far = np.array([1e6])
         places, marks = (np.concatenate([line[0] - far, line, line[-1] + far]) for line in (places, marks))
         low, high = np.interp(known[[0, -1]], places, marks)

@@ -71,8 +71,16 @@ def prepare(
             axis = axis_of(column, start.outputs[index] if start and index is not None else None)
             output_axes.append(axis)
             targets.append(axis.scaled(column.values))
+            # Where no rule fires, the answer is the mean, and it is flagged.
+            mean = float(column.values.mean())
             outputs.append(
-                Output(column.name, axis.variable.range, aggregation="sum", defuzzifier="weighted-average")
+                Output(
+                    column.name,
+                    axis.variable.range,
+                    aggregation="sum",
+                    defuzzifier="weighted-average",
+                    fallback=mean,
+                )
             )
     name = start.name if start else ", ".join(output.name for output in outputs)
     scaffold = Scaffold(data, validation, name, axes, outputs, output_axes, conjunction)

@@ -7,13 +7,13 @@ import numpy as np
 from ...arrays import Floats
 from ...dataset import Dataset
 from ...firing import Firing
-from ...model import Compound, Condition, Rule, System, Term, Variable, all_of
+from ...model import Compound, Condition, Output, Rule, System, Term, Variable, all_of
 from ...sentences import sentence, term_name
 from ...shapes import CategorySet
 from .axes import Axis
 from .rule_base import Draft
 from .scaffold import Scaffold
-from .sets import GIVEN, Entry, curve_of
+from .sets import GAUSSIAN, GIVEN, STRAIGHT, Entry, curve_of
 
 
 def drawn_inputs(start: System | None, data: Dataset) -> list[Variable | None]:
@@ -117,6 +117,10 @@ class Prior:
             return Entry(owner, owner, term.name, GIVEN, pinned=True, source=term)
         profile, corners, shoulders = curve
         scaled = tuple(axis.scaled(np.array(corners)).tolist())
+        if variable.clamp and profile != GAUSSIAN and not any(shoulders) and not isinstance(variable, Output):
+            # A set whose top reaches one end of a clamped range is a shoulder, and stays one as it moves.
+            left, right = corners[1] <= variable.range[0], corners[2] >= variable.range[1]
+            shoulders = left and not right, right and not left
         pinned = term.locked or term.tie is not None
         return Entry(owner, owner, term.name, profile, scaled, shoulders, pinned, source=term)
 
@@ -149,7 +153,7 @@ class Prior:
                 entry = self._curve(target, axis, output, index)
                 self._conclusions[position, index] = target, len(self.output_sets)
                 self.output_sets.append(
-                    replace(entry, corners=(peak,) * 4) if entry.profile == GIVEN else entry
+                    replace(entry, profile=STRAIGHT, corners=(peak,) * 4) if entry.profile == GIVEN else entry
                 )
 
     def _draft(self, start: System, rule: Rule, number: int) -> Draft:

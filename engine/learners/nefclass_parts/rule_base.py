@@ -26,6 +26,11 @@ class Examples:
     def classes(self) -> Integers:
         return self.targets[0].astype(np.int64)
 
+    @cached_property
+    def by_row(self) -> tuple[Floats, Floats]:
+        """Values and targets with a row for each example, as the compiled loops read them."""
+        return np.ascontiguousarray(self.values.T), np.ascontiguousarray(self.targets.T)
+
     def take(self, rows: Integers | Booleans) -> "Examples":
         values, targets = (np.ascontiguousarray(array[:, rows]) for array in (self.values, self.targets))
         return Examples(values, targets, self.weights[rows])

@@ -14,7 +14,7 @@ from ...sentences import sentence
 from ...shapes import CategorySet
 from .axes import Axis
 from .rule_base import Draft, RuleBase
-from .sets import GIVEN, TABLE, Sets, shape_of
+from .sets import TABLE, Sets, shape_of
 
 # A symbolic input with more categories than this keeps only the crisp terms that rules use.
 LISTED_CATEGORIES = 12
@@ -114,7 +114,7 @@ class Scaffold:
         known = self._terms.get((is_input, index))
         if known and known[0] == state:
             return known[1]
-        if entry.source and (entry.profile == GIVEN or corners == entry.corners):
+        if entry.source and (entry.pinned or corners == entry.corners):
             term = replace(entry.source, when_missing=gap)
         elif entry.profile == TABLE:
             term = Term("", CategorySet(tuple(degrees)), when_missing=gap, private=True)

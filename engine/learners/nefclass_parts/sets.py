@@ -84,6 +84,10 @@ class Sets:
     def __len__(self) -> int:
         return len(self.entries)
 
+    @property
+    def peaks(self) -> Floats:
+        return (self.corners[:, 1] + self.corners[:, 2]) / 2
+
     def copy(self) -> "Sets":
         return replace(
             self, corners=self.corners.copy(), when_missing=self.when_missing.copy(), table=self.table.copy()

@@ -1,0 +1,259 @@
+"""Fuzzy-set learning with look-ahead, as classic NEFCLASS and NEFPROX share it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Integers
+from ...options import option
+from .layout import Limits, Memberships, Neighbours, Rules
+from .rule_base import Draft, Examples, RuleBase
+from .scaffold import Scaffold
+from .sets import ShapeName
+
+# A batch moves the sets as far as this many average rows would. The plain sum would grow with the table.
+BATCH_ROWS = 200
+
+
+@dataclass(frozen=True)
+class LearningOptions:
+    shape: ShapeName = option("triangle", "Shape of sets", "The shape of the inputs' sets.")
+    pruning: Literal["in-turn", "one-by-one", "off"] = option(
+        "in-turn", "Pruning", "Take the four methods in turn, exhaust them one by one, or do not prune."
+    )
+    prune_inputs: bool = option(True, "Prune inputs", "Drop an input from all rules.", expert=True)
+    prune_rules: bool = option(True, "Prune rules", "Drop a whole rule.", expert=True)
+    prune_terms: bool = option(True, "Prune terms", "Drop one condition from one rule.", expert=True)
+    prune_sets: bool = option(True, "Prune fuzzy sets", "Drop a very fuzzy set from all rules.", expert=True)
+    epochs: int = option(100, "Epochs", "The most passes over the rows.", low=0, high=10_000, expert=True)
+    look_ahead: int = option(
+        10, "Look-ahead", "Stop after this many epochs without a new best.", low=1, high=10_000, expert=True
+    )
+    validation_share: float = option(
+        0.0,
+        "Validation share",
+        "Rows held back to judge look-ahead and pruning. With 0, the training rows judge.",
+        low=0,
+        high=0.5,
+        expert=True,
+    )
+    batch: bool = option(
+        False, "Batch updates", "Move the sets once an epoch, not after each row.", expert=True
+    )
+    adaptive_rate: bool = option(
+        False, "Adaptive rate", "Raise the rate by 10% after a better epoch, else halve it.", expert=True
+    )
+    symmetric: bool = option(False, "Symmetric sets", "Keep both flanks of a set equally wide.", expert=True)
+    sum_to_one: bool = option(
+        False, "Memberships sum to 1", "Keep each set's feet under its neighbours' tops.", expert=True
+    )
+
+
+class Score(NamedTuple):
+    """Lower is better."""
+
+    error: float
+    tie_break: float
+
+
+class Scored(NamedTuple):
+    base: RuleBase
+    score: Score
+
+
+class Trainer(ABC):
+    """Moves the sets of rule bases that share one layout of sets, and judges them."""
+
+    def __init__(
+        self,
+        base: RuleBase,
+        examples: Examples,
+        judges: Examples,
+        options: LearningOptions,
+        rate: float,
+        random: np.random.Generator,
+        product: bool = False,
+    ) -> None:
+        """`judges` are the rows on which look-ahead and pruning score a rule base."""
+        self.examples, self.judges, self.options = examples, judges, options
+        self.rate, self.random, self.product = rate, random, product
+        self.near = Neighbours.of(base.sets, self.spacing)
+        self.limits = Limits(0.0, 1.0, options.symmetric, options.sum_to_one, options.batch)
+        # Conditions evaluated so far: a measure of effort that, unlike time, is the same on every machine.
+        self.work = 0
+
+    @abstractmethod
+    def spacing(self, terms: int) -> float:
+        """The least distance between neighbouring peaks."""
+
+    @abstractmethod
+    def run_epoch(self, base: RuleBase, rules: Rules, order: Integers, rate: float) -> None:
+        """Change the base's sets, in place."""
+
+    @abstractmethod
+    def score(self, base: RuleBase, rules: Rules) -> Score: ...
+
+    @abstractmethod
+    def performances(self, base: RuleBase) -> Floats:
+        """The worth of each rule."""
+
+    @abstractmethod
+    def tolerated(self, lowest: float) -> float:
+        """The highest error that pruning accepts, given the lowest so far."""
+
+    @abstractmethod
+    def strata(self) -> Integers:
+        """The group of each training row, by which an input's information gain is measured."""
+
+    @abstractmethod
+    def needs(self, rule: Draft) -> object:
+        """What the rule provides that pruning must not remove altogether."""
+
+    def finish_batch(self, corners: Floats, near: Neighbours, limits: Limits) -> None:
+        from .loops import move
+
+        for index in np.flatnonzero(near.changes.any(axis=1)).tolist():
+            move(corners, near, limits, index, *(near.changes[index] * self._batch_share))
+        near.changes[:] = 0
+
+    @property
+    def _batch_share(self) -> float:
+        return min(1.0, BATCH_ROWS / len(self.examples))
+
+    def learn(self, base: RuleBase, epochs: int, look_ahead: int) -> Iterator[tuple[RuleBase, Scored]]:
+        """Yields the rule base as it is, and the best so far: at the start, and after each epoch."""
+        rules = Rules.of(base, self.product)
+        best = Scored(base, self.score(base, rules))
+        yield base, best
+        rate, previous, waited = self.rate, best.score, 0
+        for _ in range(epochs):
+            base = base.copy()
+            self.run_epoch(base, rules, self.random.permutation(len(self.examples)), rate)
+            if self.options.batch:
+                self.finish_batch(base.sets.corners, self.near, self.limits)
+                table = base.sets.table
+                np.clip(table + self._batch_share * self.near.table_changes, 0, 1, out=table)
+                self.near.table_changes[:] = 0
+            self.work += (len(self.examples) + len(self.judges)) * (len(rules.sets) + len(rules.used))
+            score = self.score(base, rules)
+            if self.options.adaptive_rate:
+                rate = min(rate * 1.1, 10 * self.rate) if score < previous else rate / 2
+            best, waited = (Scored(base, score), 0) if score < best.score else (best, waited + 1)
+            previous = score
+            yield base, best
+            if waited >= look_ahead:
+                return
+
+
+class ClassifierTrainer(Trainer):
+    def spacing(self, terms: int) -> float:
+        return 0.15 if terms <= 3 else 0.6 / (terms + 1)
+
+    def _room(self, base: RuleBase) -> Floats:
+        highest = max(self.examples.classes.max(), self.judges.classes.max(), *(r.label for r in base.rules))
+        return np.zeros(highest + 1)
+
+    def run_epoch(self, base: RuleBase, rules: Rules, order: Integers, rate: float) -> None:
+        from .loops import classifier_epoch
+
+        sets, (rows, targets) = Memberships.of(base.sets), self.examples.by_row
+        classifier_epoch(sets, self.near, self.limits, rules, rows, targets, order, rate, self._room(base))
+
+    def score(self, base: RuleBase, rules: Rules) -> Score:
+        from .loops import classifier_score
+
+        sets, judges = Memberships.of(base.sets), self.judges
+        errors, squares = classifier_score(sets, rules, *judges.by_row, judges.weights, self._room(base))
+        return Score(round(errors, 6), round(squares, 6))
+
+    def performances(self, base: RuleBase) -> Floats:
+        return base.performances(self.examples)
+
+    def tolerated(self, lowest: float) -> float:
+        return lowest + 0.002 * self.judges.weights.sum()
+
+    def strata(self) -> Integers:
+        return self.examples.classes
+
+    def needs(self, rule: Draft) -> object:
+        return rule.label
+
+
+class FunctionTrainer(Trainer):
+    """Its error is the RMSE over all outputs, each on its own scale."""
+
+    def __init__(
+        self,
+        scaffold: Scaffold,
+        base: RuleBase,
+        examples: Examples,
+        judges: Examples,
+        options: LearningOptions,
+        rate: float,
+        random: np.random.Generator,
+    ) -> None:
+        super().__init__(base, examples, judges, options, rate, random, scaffold.conjunction == "product")
+        assert base.output_sets is not None
+        pairs = zip(scaffold.output_axes, scaffold.outputs, strict=True)
+        self._fallbacks = np.array([axis.scaled(np.array(output.fallback)) for axis, output in pairs])
+        self._output_near = Neighbours.of(base.output_sets, self.spacing)
+        self._output_limits = self.limits._replace(lowest=-0.25, highest=1.25)
+        self._first = self.score(base, Rules.of(base, self.product))
+
+    def spacing(self, terms: int) -> float:
+        return min(0.1, 0.8 / max(terms - 1, 1))
+
+    def _room(self) -> Floats:
+        room = np.zeros((len(self._fallbacks), 4))
+        room[:, 2] = self._fallbacks
+        return room
+
+    def run_epoch(self, base: RuleBase, rules: Rules, order: Integers, rate: float) -> None:
+        from .loops import function_epoch
+
+        assert base.output_sets is not None
+        inputs = Memberships.of(base.sets), self.near, self.limits
+        outputs = base.output_sets.corners, self._output_near, self._output_limits
+        function_epoch(*inputs, rules, *self.examples.by_row, order, rate, self._room(), *outputs)
+        if self.options.batch:
+            self.finish_batch(*outputs)
+
+    def score(self, base: RuleBase, rules: Rules) -> Score:
+        from .loops import function_squares
+
+        assert base.output_sets is not None
+        room, judges = self._room(), self.judges
+        sets, corners = Memberships.of(base.sets), base.output_sets.corners
+        function_squares(sets, rules, *judges.by_row, judges.weights, room, corners)
+        return Score(round(float(np.sqrt(room[:, 3].mean() / judges.weights.sum())), 10), 0.0)
+
+    def performances(self, base: RuleBase) -> Floats:
+        return np.round(base.strengths(self.examples.values, self.product) @ self.examples.weights, 9)
+
+    def tolerated(self, lowest: float) -> float:
+        return min(1.02 * lowest, self._first.error)
+
+    def strata(self) -> Integers:
+        return quantile_bins(self.examples.targets[0])
+
+    def needs(self, rule: Draft) -> object:
+        return tuple(term >= 0 for term in rule.conclusions)
+
+
+def quantile_bins(values: Floats) -> Integers:
+    """Five bins of about equal counts. Equal values share a bin."""
+    return np.searchsorted(np.quantile(values, [0.2, 0.4, 0.6, 0.8]), values)
+
+
+def hold_back(
+    examples: Examples, strata: Integers, share: float, random: np.random.Generator
+) -> tuple[Examples, Examples]:
+    """Rows to learn from and rows to judge by. With no share, or too few rows, the same rows do both."""
+    held = np.zeros(len(examples), dtype=bool)
+    for stratum in np.unique(strata) if share else ():
+        rows = random.permutation(np.flatnonzero(strata == stratum))
+        held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
+    return (examples.take(~held), examples.take(held)) if held.any() else (examples, examples)
