@@ -1,1 +1,1 @@
-"""Adaptive filters."""
+"""Adaptive filters: the evolutive neural fuzzy filter (`enff`) and the recursive estimator (`eann`)."""

@@ -1,0 +1,196 @@
+"""Evaluate the parameter knowledge base for all candidates at once, while their sets move.
+
+`System.evaluate` cannot be called from a compiled loop, and would need a new system at every step. So
+`program.py` turns the system into the tables that these functions read. The tests hold the two to the same
+answers for every shape, operator and hedge.
+"""
+
+import math
+from typing import Any
+
+(
+    GAUSSIAN, STRAIGHT, BELL, COSINE, SPIKE, TWO_SIDED, SIGMOID, SIGMOID_DIFFERENCE, SIGMOID_PRODUCT,
+    S_CURVE, Z_CURVE, PI_CURVE, CONCAVE,
+) = range(13)  # fmt: skip
+(
+    PRODUCT, SUM, MIN, MAX, PROBOR, BOUNDED_AND, BOUNDED_OR, EINSTEIN_AND, EINSTEIN_OR, HAMACHER_AND,
+    HAMACHER_OR, DRASTIC_AND, DRASTIC_OR, SCALE, POWER, NOT, EXTREMELY, SELDOM, ADD_PRODUCT,
+) = range(19)  # fmt: skip
+
+# Rows of the registers, which have a column per candidate. After these come a row for each error level, one
+# for each output term, and those for the parts of a rule.
+ERROR, PENALTY, TRUST, TOTAL, ONE, OWN_DEGREE, FIRST_LEVEL = range(7)
+
+
+def _logistic(x: float, centre: float, slope: float) -> float:
+    return 1 / (1 + math.exp(min(-slope * (x - centre), 700.0)))
+
+
+def _spline(x: float, foot: float, top: float, direction: float) -> float:
+    if foot == top:
+        return 1.0 if direction * (x - top) >= 0 else 0.0
+    share = min(max((x - foot) / (top - foot), 0.0), 1.0)
+    return 2 * share * share if share < 0.5 else 1 - 2 * (1 - share) * (1 - share)
+
+
+def _straight(x: float, numbers: Any, first: int, end: int) -> float:
+    on_vertex = -1.0
+    for vertex in range(first, end, 2):
+        if x == numbers[vertex]:
+            on_vertex = max(on_vertex, numbers[vertex + 1])
+        elif x < numbers[vertex] and on_vertex < 0:
+            if vertex == first:
+                return numbers[first + 1]
+            slope = (numbers[vertex + 1] - numbers[vertex - 1]) / (numbers[vertex] - numbers[vertex - 2])
+            return numbers[vertex - 1] + slope * (x - numbers[vertex - 2])
+    return numbers[end - 1] if on_vertex < 0 else on_vertex
+
+
+def _degree(x: float, kind: int, numbers: Any, first: int, end: int) -> float:
+    """The parameters stand in `numbers` in the order of the shape's fields."""
+    if kind == STRAIGHT:
+        return _straight(x, numbers, first, end)
+    a, b, c, d = numbers[first], numbers[first + 1], numbers[end - 2], numbers[end - 1]
+    if kind == BELL:
+        return 1 / (1 + abs((x - a) / b) ** (2 * d))
+    if kind == COSINE:
+        return (1 + math.cos(2 * math.pi * min(max((x - a) / b, -0.5), 0.5))) / 2
+    if kind == SPIKE:
+        return math.exp(-abs(10 * (x - a) / b))
+    if kind == TWO_SIDED:
+        left, right = min(x - a, 0.0) / b, max(x - c, 0.0) / d
+        return math.exp(-0.5 * (left * left + right * right))
+    if kind == SIGMOID:
+        return _logistic(x, a, b)
+    if kind == SIGMOID_DIFFERENCE:
+        return abs(_logistic(x, a, b) - _logistic(x, c, d))
+    if kind == SIGMOID_PRODUCT:
+        return _logistic(x, a, b) * _logistic(x, c, d)
+    if kind == S_CURVE:
+        return _spline(x, a, b, 1.0)
+    if kind == Z_CURVE:
+        return _spline(x, b, a, -1.0)
+    if kind == PI_CURVE:
+        return _spline(x, a, b, 1.0) * _spline(x, d, c, -1.0)
+    return 1 / (1 + max((b - x) / (b - a), 0.0))
+
+
+def _fill_degrees(degrees: Any, places: Any, count: int, term: Any, centre: float, numbers: Any) -> None:
+    """The membership of each place in a term whose set has moved from its home to `centre`."""
+    low, high, height, first = term["low"], term["high"], term["height"], term["first_number"]
+    if term["kind"] == GAUSSIAN:
+        top, rate = numbers[first] - term["home"] + centre, 1 / numbers[first + 1]
+        for i in range(count):
+            distance = (min(max(places[i], low), high) - top) * rate
+            degrees[i] = height * math.exp(-0.5 * distance * distance)
+    else:
+        for i in range(count):
+            place = min(max(places[i], low), high) - centre + term["home"]
+            degrees[i] = height * _degree(place, term["kind"], numbers, first, term["end_number"])
+
+
+def _operate(operation: int, a: float, b: float, number: float) -> float:
+    if operation == PRODUCT:
+        return a * b
+    if operation == SUM:
+        return a + b
+    if operation == MIN:
+        return min(a, b)
+    if operation == MAX:
+        return max(a, b)
+    if operation == PROBOR:
+        return a + b - a * b
+    if operation == BOUNDED_AND:
+        return max(a + b - 1, 0.0)
+    if operation == BOUNDED_OR:
+        return min(a + b, 1.0)
+    if operation == EINSTEIN_AND:
+        return a * b / (2 - (a + b - a * b))
+    if operation == EINSTEIN_OR:
+        return (a + b) / (1 + a * b)
+    if operation == HAMACHER_AND:
+        return 0.0 if a + b - a * b == 0 else a * b / (a + b - a * b)
+    if operation == HAMACHER_OR:
+        return 1.0 if a * b == 1 else (a + b - 2 * a * b) / (1 - a * b)
+    if operation == DRASTIC_AND:
+        return 0.0 if max(a, b) < 1 else min(a, b)
+    if operation == DRASTIC_OR:
+        return 1.0 if min(a, b) > 0 else max(a, b)
+    if operation == SCALE:
+        return number * a
+    if operation == POWER:
+        return a**number
+    if operation == NOT:
+        return 1 - a
+    if operation == EXTREMELY:
+        return 2 * a * a if a <= 0.5 else 1 - 2 * (1 - a) * (1 - a)
+    return (a / 2) ** 0.5 if a <= 0.5 else 1 - (abs(1 - a) / 2) ** 0.5
+
+
+def _fire(code: Any, first: int, end: int, registers: Any, count: int) -> None:
+    for line in range(first, end):
+        instruction = code[line]
+        operation, number = instruction["operation"], instruction["number"]
+        target = registers[instruction["target"]]
+        left, right = registers[instruction["left"]], registers[instruction["right"]]
+        if operation == ADD_PRODUCT:
+            for i in range(count):
+                target[i] += number * left[i] * right[i]
+        else:
+            for i in range(count):
+                target[i] = _operate(operation, left[i], right[i], number)
+
+
+def _conclude(output: Any, terms: Any, centres: Any, registers: Any, count: int) -> None:
+    """Weigh an output's terms by their activations."""
+    values, totals, errors = registers[output["row"]], registers[TOTAL], registers[ERROR]
+    for i in range(count):
+        values[i] = totals[i] = 0.0
+    for index in range(output["first_term"], output["end_term"]):
+        term = terms[index]
+        activations = registers[term["row"]]
+        for i in range(count):
+            value = term["constant"]
+            if term["linear"]:
+                value += term["per_a"] * min(max(centres[i], term["a_low"]), term["a_high"])
+                value += term["per_error"] * min(max(errors[i], term["error_low"]), term["error_high"])
+            values[i] += activations[i] * value
+            totals[i] += activations[i]
+            activations[i] = 0.0
+    for i in range(count):
+        value = values[i] / totals[i] if output["averages"] else values[i]
+        fired = totals[i] != 0 and math.isfinite(value)
+        values[i] = min(max(value, output["low"]), output["high"]) if fired else output["when_silent"]
+
+
+def evaluate_rules(program: Any, centres: Any, parents: Any, count: int) -> None:
+    """From the ERROR row to the PENALTY and TRUST rows. On the way, `program.overlaps[j, i]` becomes the
+    membership of centre i in candidate j."""
+    registers, numbers = program.registers, program.numbers
+    for index in range(len(program.levels)):
+        _fill_degrees(
+            registers[FIRST_LEVEL + index],
+            registers[ERROR],
+            count,
+            program.levels[index],
+            program.levels[index]["home"],
+            numbers,
+        )
+    own = registers[OWN_DEGREE]
+    for j in range(count):
+        term, degrees = program.candidates[parents[j]], program.overlaps[j]
+        _fill_degrees(degrees, centres, count, term, centres[j], numbers)
+        for i in range(count):
+            own[i] += degrees[i]
+        # Neighbours that share their code fire together, on the sum of their degrees.
+        if (
+            j + 1 == count
+            or not term["sharers"]
+            or term["sharers"] != program.candidates[parents[j + 1]]["sharers"]
+        ):
+            _fire(program.code, term["first_line"], term["end_line"], registers, count)
+            for i in range(count):
+                own[i] = 0.0
+    _fire(program.code, program.common_lines[0], program.common_lines[1], registers, count)
+    for index in range(2):
+        _conclude(program.outputs[index], program.output_terms, centres, registers, count)

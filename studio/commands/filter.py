@@ -1,0 +1,158 @@
+"""`fuzzystudio filter`: run an adaptive filter over a table, or over rows as they arrive."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any, TextIO
+
+import numpy as np
+import typer
+
+from ...engine.errors import UserError, require
+from ...engine.filters.columns import ColumnFilter, EannColumns, EnffColumns, parse_lags
+from ...engine.filters.eann import EannOptions
+from ...engine.filters.enff import EnffOptions
+from ...engine.filters.session import Method
+from ...engine.options import make_options
+from ...projects import load_system
+from ...projects.files import about, replacing
+from ...projects.row_stream import RowStream
+from ...projects.tables import Table, write_beside, write_csv
+from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
+
+
+def _option(flag: str, metavar: str, meaning: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=meaning)
+
+
+def command(
+    data: Annotated[
+        Path, typer.Argument(metavar="DATA", help="A table. With -, rows come from standard input.")
+    ] = Path("-"),
+    column: Annotated[
+        list[str] | None,
+        _option("--column", "NAME", "The signal; by default the last column. Repeat it for more channels."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="OUT", help="The CSV file to write; else standard output."),
+    ] = None,
+    method: Annotated[Method, typer.Option(help="The filter.")] = "enff",
+    settings: Annotated[
+        list[str] | None,
+        _option(
+            "--set",
+            "KEY=VALUE",
+            "ENFF: frozen, track-level, process-noise, sensor-noise. EANN: form (sliding, average, "
+            "exponential, fixed, instrumental), intercept, forgetting, delay.",
+        ),
+    ] = None,
+    parameters: Annotated[
+        Path | None, _option("--parameters", "FILE", "ENFF: a parameter knowledge base of your own.")
+    ] = None,
+    decision: Annotated[
+        Path | None, _option("--decision", "FILE", "ENFF: a decision knowledge base of your own.")
+    ] = None,
+    inputs: Annotated[
+        list[str] | None, _option("--input", "NAME", "EANN: an input column. Repeat it.")
+    ] = None,
+    lags: Annotated[
+        str | None,
+        _option(
+            "--lags", "N|LIST", "EANN: also read the signal's last N samples, or those 1,12,13 rows back."
+        ),
+    ] = None,
+    category: Category = None,
+    ignore: Ignore = None,
+    task: Task = None,
+    encoding: Encoding = None,
+) -> None:
+    """Write CSV: the data's columns, then prediction (made before the sample is read), estimate, a, J, ds, level."""
+    is_stream, inputs = str(data) == "-", inputs or []
+    refuse_overwriting(output, *(path for path in (data, parameters, decision) if path))
+    require(
+        output is None or output.suffix.lower() in ("", ".csv", ".txt", ".out"),
+        f"{output}: filter writes CSV; give the result a name that ends in .csv",
+    )
+    for setting in settings or ():
+        require("=" in setting, f"--set takes KEY=VALUE, not '{setting}'")
+    values = dict(setting.split("=", 1) for setting in settings or ())
+    if method == "enff":
+        require(not inputs and lags is None, "--input and --lags belong to --method eann")
+        bases = [path and load_system(path) for path in (parameters, decision)]
+        chosen: ColumnFilter = EnffColumns(make_options(EnffOptions, values), len(column or [""]), *bases)
+    else:
+        require(not parameters and not decision, "--parameters and --decision belong to --method enff")
+        require(len(column or ()) <= 1, "The EANN estimates one --column; name the others with --input")
+        past = parse_lags(lags) if lags is not None else () if inputs else (1,)
+        chosen = EannColumns(make_options(EannOptions, values), len(inputs), past)
+    if is_stream:
+        _filter_stream(chosen, [*(column or [None]), *inputs], encoding, output)
+    else:
+        table = open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
+        _filter_table(chosen, table, [*(column or [_last_numbers(table, inputs)]), *inputs], output)
+    print_notes(chosen.report())
+
+
+def _last_numbers(table: Table, inputs: list[str]) -> str:
+    left_out = [
+        table.grid.find(name) for name in [*inputs, *(n for n, r in table.chosen_roles if r != "number")]
+    ]
+    names = [cells.name for cells in table.grid.columns if cells.kind == "numbers" and cells not in left_out]
+    require(names, f"{table.name}: there is no column of numbers to filter")
+    return names[-1]
+
+
+def _filter_table(chosen: ColumnFilter, table: Table, wanted: list[str], output: Path | None) -> None:
+    with about(table.name):
+        names = [table.grid.column(name).name for name in wanted]
+        added = chosen.name_columns(names)
+        answers = chosen.answer(np.column_stack([table.series(name) for name in names]))
+    # The filter ran in time order; the result keeps the file's.
+    order = np.argsort(table.time_order)
+    columns = {name: values[order] for name, values in zip(added, answers, strict=True)}
+    if output is None:
+        write_beside(table, sys.stdout, columns)
+    else:
+        with replacing(output) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+            write_beside(table, stream, columns)
+    print_notes(table.grid.notes)
+    if (np.diff(order) < 0).any():
+        print_notes(
+            ["The rows are not in time order, so they were filtered from the earliest to the latest."]
+        )
+
+
+def _filter_stream(
+    chosen: ColumnFilter, wanted: list[str | None], encoding: str | None, output: Path | None
+) -> None:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        try:
+            sys.stdin.reconfigure(encoding=encoding or "utf-8", errors="replace", newline=None)
+        except LookupError:
+            raise UserError(f"There is no encoding '{encoding}'") from None
+    with about("standard input"):
+        rows = RowStream(sys.stdin, wanted)
+        added = chosen.name_columns(rows.columns)
+
+    def answered(stream: TextIO) -> Iterator[list[Any]]:
+        stream.flush()
+        for cells, numbers in _located(rows):
+            yield cells + [values[0] for values in chosen.answer(np.array([numbers]))]
+            stream.flush()
+
+    with ExitStack() as stack:
+        with about(output or "standard output"):
+            stream = (
+                stack.enter_context(output.open("w", encoding="utf-8", newline="")) if output else sys.stdout
+            )
+        taken = {name.casefold() for name in rows.header}
+        header = rows.header + [f"{name} (result)" if name.casefold() in taken else name for name in added]
+        write_csv(stream, header, answered(stream))
+
+
+def _located(rows: RowStream) -> Iterator[tuple[list[str], list[float]]]:
+    with about("standard input"):
+        yield from rows
