@@ -1,7 +1,9 @@
 """Between the user's values (numbers, labels, gaps) and the float arrays that inference reads."""
 
 import math
+import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -26,23 +28,29 @@ def label(value: Any) -> str:
     return str(value).strip()
 
 
-def category_finder(categories: tuple[str, ...]) -> Callable[[str], float]:
-    """A function from a label to its position among the categories, or NaN.
+def category_key(text: str) -> str | float:
+    """What the spellings of one label share: 1, 1.0 and 01; or Yes, YES and "yes.".
 
-    Programs respell labels (1 as 1.0 or 01, True as TRUE), so such a spelling counts where it fits only one.
+    In short codes, such as the genotypes Aa and aa, the case is the meaning.
     """
+    text = unicodedata.normalize("NFKC", text)
+    if "_" not in text and len(text) < 16:
+        with suppress(ValueError):
+            if math.isfinite(value := float(text)):
+                return value
+    text = " ".join(text.split()).removesuffix(".") or text
+    is_word = len(text) > 2 or text.lower() in ("no", "ok", "on", "up")
+    is_cased_plainly = all(word[1:].islower() or word.isupper() or len(word) < 2 for word in text.split())
+    return text.casefold() if is_word and is_cased_plainly else text
 
-    def loose(text: str) -> str | float:
-        try:
-            return float(text) if "_" not in text and len(text) < 16 else text.casefold()
-        except ValueError:
-            return text.casefold()
 
+def category_finder(categories: tuple[str, ...]) -> Callable[[str], float]:
+    """A function from a label to its position among the categories, or NaN. Another spelling counts if it fits one."""
     exact = {category: float(code) for code, category in enumerate(categories)}
     alike: dict[str | float, float] = {}
-    for category, code in exact.items():
-        alike[loose(category)] = math.nan if loose(category) in alike else code
-    return lambda text: exact[text] if text in exact else alike.get(loose(text), math.nan)
+    for key, code in zip(map(category_key, exact), exact.values(), strict=True):
+        alike[key] = math.nan if key in alike else code
+    return lambda text: exact[text] if text in exact else alike.get(category_key(text), math.nan)
 
 
 def encode_column(variable: Variable, values: Any) -> Floats:

@@ -1,16 +1,17 @@
 """Reading and writing users' files, with errors that name the file."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
 from ..engine.errors import UserError, require
 
-# Unrestricted, the detector misreads short Western headers.
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
+# Offered cp1251 without such a word, the detector reads Köln as Kцln.
+_CYRILLIC_WORD = re.compile(rb"(?<![A-Za-z\xc0-\xff])[\xc0-\xff]{2,}(?![A-Za-z\xc0-\xff])")
 
 
 @contextmanager
@@ -26,6 +27,7 @@ def about(path: Path | str) -> Iterator[None]:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     size = path.stat().st_size
+    require(path.is_file(), "this is not an ordinary file")
     require(size <= limit, f"the file has {size / 1e6:,.0f} MB; the limit is {limit / 1e6:,.0f} MB")
     return path.read_bytes()
 
@@ -34,12 +36,19 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the name of the encoding that it was read in."""
     if encoding:
         try:
+            "".encode(encoding)  # Decoding no bytes would accept any name.
             return content.decode(encoding).removeprefix("\ufeff"), encoding
-        except (LookupError, UnicodeError):
+        except LookupError:
+            raise UserError(f"there is no encoding '{encoding}'; try utf-8, cp1252 or cp1250") from None
+        except UnicodeError:
             raise UserError(f"the file cannot be read as {encoding}; choose another encoding") from None
+    # Other encodings are all but never valid UTF-8, yet the detector takes UTF-8 with emoji for Cyrillic.
+    with suppress(UnicodeError):
+        return content.decode("utf_8_sig"), "utf_8"
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=ENCODINGS).best()
+    pages = ["cp1252", "cp1251"] if _CYRILLIC_WORD.search(content) else ["cp1252"]
+    match = from_bytes(content, cp_isolation=["utf_16", *pages], threshold=1).best()
     if match is None:
         raise UserError("the file is not text in a known encoding; save it as UTF-8")
     return str(match), match.encoding
@@ -50,13 +59,17 @@ def replacing(path: Path) -> Iterator[Path]:
     """Give a temporary file to write, which then takes the place of `path`. A failure leaves `path` as it was."""
     with about(path):
         target = path.resolve()
+        if target.exists():
+            require(target.is_file(), "this is not an ordinary file; choose another name")
+            # Renaming would get past the protection that the user gave the file.
+            require(os.access(target, os.W_OK), "the file is read-only; choose another name")
+        require(target.parent.is_dir(), f"there is no folder {path.parent}")
         temporary = target.with_name(f".{uuid4().hex[:12]}{target.suffix}")
         try:
             yield temporary
             with temporary.open("rb+") as written:
                 os.fsync(written.fileno())
             if target.exists():
-                require(target.is_file(), "this is not an ordinary file; choose another name")
                 shutil.copymode(target, temporary)
             temporary.replace(target)
         finally:

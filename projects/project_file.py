@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from pathlib import Path
+from types import GenericAlias
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -131,6 +132,12 @@ def _parsed(text: str | bytes) -> Any:
         if len(entries) < len(pairs):
             twice = next(key for key, value in pairs if entries.pop(key, entries) is entries)
             raise UserError(f"the project is damaged: an object has the key '{twice}' twice")
+        # Several shapes have the same parameters, and pydantic would settle for the first.
+        shape = entries.get("shape")
+        require(
+            not isinstance(shape, dict) or "kind" in shape,
+            f"the shape of '{entries.get('name')}' has no kind",
+        )
         return _SPECIAL.get(str(entries["$float"]), entries) if list(entries) == ["$float"] else entries
 
     try:
@@ -155,7 +162,9 @@ def _adapter(kind: Any) -> "TypeAdapter[Any]":
 
     # Wrapped in a tuple, as a bare dataclass takes no configuration. A misspelt key must not vanish unseen.
     # The arbitrary types are a table's arrays, which are stored another way.
-    return TypeAdapter(tuple[kind], config=ConfigDict(extra="forbid", arbitrary_types_allowed=True))
+    return TypeAdapter(
+        GenericAlias(tuple, kind), config=ConfigDict(extra="forbid", arbitrary_types_allowed=True)
+    )
 
 
 def _validated(kind: Any, content: Any, place: tuple[str, ...]) -> Any:

@@ -9,8 +9,8 @@ import hashlib
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import Literal
@@ -18,7 +18,7 @@ from typing import Literal
 import numpy as np
 
 from ...engine.arrays import Floats, Integers
-from ...engine.encoding import category_finder, label
+from ...engine.encoding import category_finder, category_key, label
 from ...engine.errors import UserError, require
 from .dates import Times, read_times
 
@@ -77,6 +77,7 @@ class Cells:
 
     name: str
     blocks: tuple[str, ...] = ()
+    _latest_codes: dict[tuple[str, ...], Floats] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str], width: int) -> "Cells":
@@ -152,7 +153,11 @@ class Cells:
         word_count = sum(self.words.values())
         # Such as 2, 3, 4 and "5 or more": a short scale on which the words are regular values.
         scale = self.distinct_numbers <= FEW_VALUES and self.is_whole and min(self.words.values()) > 1
-        if len(self.words) > MAX_CATEGORIES or (scale and word_count >= 0.1 * len(self.numbers)):
+        # Such as ticket numbers, of which many have letters in them.
+        codes = self.is_whole and len(self.words) > 2 * FEW_VALUES
+        if (scale or codes) and word_count >= 0.1 * len(self.numbers):
+            return "words"
+        if len(self.words) > MAX_CATEGORIES and 2 * self.number_count < len(self.numbers):
             return "words"
         return (
             "numbers"
@@ -184,24 +189,42 @@ class Cells:
             counts.update(block.split(JOINT))
         return counts
 
-    def categories(self, keep_doubtful: bool) -> dict[str, int]:
-        """The labels in order (numbers first, by value), with their counts."""
-        gaps = NUMBER_GAPS if self.kind != "words" else GAPS if keep_doubtful else GAPS | DOUBTFUL_GAPS
-        counts: Counter[str] = Counter()
-        for text, count in (self.spellings or {}).items():
+    @cached_property
+    def labels(self) -> dict[str, list[str]]:
+        """The labels in order (numbers first, by value), each with its spellings from the commonest down."""
+        gaps = GAPS if self.kind == "words" else NUMBER_GAPS
+        groups: dict[str | float, list[str]] = {}
+        for text, _ in (self.spellings or Counter()).most_common():
             if text.lower() not in gaps:
-                counts[text if self.kind == "words" else plain(text)] += count
-        return dict(sorted(counts.items(), key=lambda item: _label_order(item[0])))
+                # Among words, 1.1 and 1.10 are codes that differ.
+                is_code = self.kind == "words" and not math.isnan(number(text))
+                groups.setdefault(text if is_code else category_key(text), []).append(text)
+        named = {texts[0] if self.kind == "words" else plain(texts[0]): texts for texts in groups.values()}
+        return dict(sorted(named.items(), key=lambda item: _label_order(item[0])))
 
-    def codes(self, categories: Iterable[str]) -> Floats:
+    def categories(self, keep_doubtful: bool) -> dict[str, int]:
+        """The labels with their counts."""
+        counts = self.spellings or {}
+        return {
+            name: sum(map(counts.__getitem__, texts))
+            for name, texts in self.labels.items()
+            if keep_doubtful or name.lower() not in DOUBTFUL_GAPS
+        }
+
+    def codes(self, categories: tuple[str, ...]) -> Floats:
         """Each cell's position among these categories; NaN for any other."""
-        find = category_finder(tuple(categories))
-        parts: list[Floats] = [np.empty(0)]
-        for block in self.blocks:
-            cells = block.split(JOINT)
-            found = {cell: find(cell) for cell in set(cells)}
-            parts.append(np.fromiter(map(found.__getitem__, cells), float, len(cells)))
-        return np.concatenate(parts)
+        if (codes := self._latest_codes.get(categories)) is None:
+            find = category_finder(categories)
+            parts: list[Floats] = [np.empty(0)]
+            for block in self.blocks:
+                cells = block.split(JOINT)
+                found = {cell: find(cell) for cell in set(cells)}
+                parts.append(np.fromiter(map(found.__getitem__, cells), float, len(cells)))
+            codes = np.concatenate(parts)
+            codes.flags.writeable = False
+            self._latest_codes.clear()
+            self._latest_codes[categories] = codes
+        return codes
 
 
 def plain(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 
@@ -87,9 +88,8 @@ def _seconds(cells: list[str], form: str, gaps: frozenset[str]) -> Floats:
     import pandas as pd
 
     texts = ["" if cell.lower() in gaps else cell if form == "ISO8601" else _uniform(cell) for cell in cells]
-    moments = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
+    moments: Any = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
     if "%y" in form:
         # Two digits wrap at 1969, which would cut a series from 1949 to 1980 in two.
-        ahead = moments.year > 2045  # pyright: ignore[reportAttributeAccessIssue]
-        moments = moments.where(~ahead, moments - pd.DateOffset(years=100))
+        moments = moments.where(moments.year <= 2045, moments - pd.DateOffset(years=100))
     return np.asarray((moments - pd.Timestamp(0, tz="UTC")).total_seconds(), dtype=float)

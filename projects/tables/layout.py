@@ -47,14 +47,18 @@ def _split(lines: list[str], delimiter: str) -> list[Row]:
 
 
 def _holds_numbers(row: Row) -> bool:
-    return any(map(readings, row)) and not looks_like_date(" ".join(row).strip())
+    return len(row) > 1 and any(map(readings, row)) and not looks_like_date(" ".join(row).strip())
 
 
 def _is_one_column(lines: list[str], delimiter: str) -> bool:
     """Whether the delimiter is part of the numbers, in a single column under a name that has none."""
-    values = [line.strip() for line in lines[1:] if line.strip().lower() not in NUMBER_GAPS]
-    whole = delimiter not in lines[0] or sum(delimiter not in value for value in values) > 1
-    return whole and all(map(readings, values))
+    lines = [line.strip() for line in lines if line.strip().lower() not in NUMBER_GAPS]
+    start = next((index for index, line in enumerate(lines) if readings(line)), len(lines))
+    values = lines[start:]
+    whole = (start and delimiter not in lines[start - 1]) or sum(
+        delimiter not in value for value in values
+    ) > 1
+    return bool(whole) and 0.9 * len(values) < sum(bool(readings(value)) for value in values) >= start
 
 
 @dataclass(frozen=True)
@@ -160,6 +164,12 @@ def is_footer(row: Row, width: int) -> bool:
         return not any(map(_is_word, cells[1:]))
     remark = len(row) < width or bool(re.search(r"[ :]", cells[0]))
     return width > 1 and len(cells) == 1 and bool(row[0]) and _is_word(row[0]) and remark
+
+
+def is_comment(row: Row, width: int) -> bool:
+    return row[0].startswith("#") and (
+        len(row) < width or (row[0][1:2] == " " and not any(map(_is_value, row)))
+    )
 
 
 def unnamed(position: int) -> str:

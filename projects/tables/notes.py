@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .cells import Cells, quote
+from .cells import DOUBTFUL_GAPS, GAPS, NUMBER_GAPS, Cells, quote
 from .roles import ColumnSummary
 from .wording import counted, on_lines
 
 if TYPE_CHECKING:
     from .table import Table
+
+
+# "none" or a dash may have meant 0, so the user is told.
+_UNUSUAL_GAPS = NUMBER_GAPS - GAPS - DOUBTFUL_GAPS
 
 
 def assumptions(table: "Table") -> Iterator[str]:
@@ -28,6 +32,8 @@ def assumptions(table: "Table") -> Iterator[str]:
     if table.timeline and not table.timeline.problem:
         how = "follow" if table.timeline.is_file_order else "are sorted by"
         yield f"The rows {how} {quote(table.timeline.column)}, and folds keep that order."
+    elif dated := [cells.name for cells in table.grid.columns if cells.times and not table.timeline]:
+        yield f"The times in {quote(dated[0])} repeat or cannot all be read, so they give the rows no order."
     yield from _about_rows(table)
 
 
@@ -42,6 +48,9 @@ def _about_column(cells: Cells, column: ColumnSummary, table: "Table") -> Iterat
     if not column.categories and cells.words:
         words = counted(sum(cells.words.values()), "word")
         yield f"In {name}, {words} such as {quote(next(iter(cells.words)))} count as gaps."
+    marks = [text for text in cells.content.texts if text.lower() in _UNUSUAL_GAPS]
+    if marks and cells.kind == "numbers":
+        yield f"In {name}, {' and '.join(map(quote, marks[:3]))} is read as a gap."
     for text in cells.doubtful_gaps if column.categories else ():
         if text in column.categories:
             yield f"In {name}, {quote(text)} is read as a category. If it marks a gap, empty those cells."
@@ -49,6 +58,9 @@ def _about_column(cells: Cells, column: ColumnSummary, table: "Table") -> Iterat
             way = "give it another name" if column.role == "target" else "set the column's role to category"
             count = counted(cells.content.texts[text], "row")
             yield f"In {name}, {quote(text)} is read as a gap ({count}). If it is a category, {way}."
+    for category in column.categories if cells.kind == "words" else ():
+        if others := cells.labels[category][1:]:
+            yield f"In {name}, {' and '.join(map(quote, others[:3]))} is read as {quote(category)}."
     folded = Counter(category.casefold() for category in column.categories)
     if alike := [quote(category) for category in column.categories if folded[category.casefold()] > 1]:
         yield f"In {name}, {' and '.join(alike[:2])} are separate categories."

@@ -1,6 +1,7 @@
 """Numbers as people write them (1,5 and 1.234,5 and $1,200 and 12 %), rewritten in the plain way."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -23,12 +24,15 @@ _DIGITS = {
     for mark, group in ((".", ","), (",", r"\."))
 }
 _PLAIN_BLOCK = {mark: re.compile(rf"[-+0-9eE{mark}\0]*") for mark in ".,"}
+_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_MEASURE = re.compile(r"[-+−]?[0-9][0-9.,]*(\s?(?:°|[^\W\d_])[^\s0-9]{0,7})")
 _SAMPLE = 200
 
 
 def readings(text: str) -> dict[str, str]:
     """The plain spelling of a cell under each decimal mark that makes it a number."""
-    match = _DRESSED.fullmatch(text)
+    # The length is checked first, as the pattern takes quadratic time on a long run of spaces.
+    match = len(text) < 400 and _DRESSED.fullmatch(text)
     if not match or (match["sign"] == "(") != bool(match["close"]):
         return {}
     sign = "-" if match["sign"] not in ("", "+") or match["late_sign"] else ""
@@ -48,6 +52,7 @@ def plain_numbers(
     1,234 can be read in two ways. The other values of its column decide, then the other columns, then the
     delimiter's custom; where that says nothing either, the user must.
     """
+    columns = [_without_unit(cells, notes) for cells in columns]
     marks = {cells.name: _proven_marks(cells) for cells in columns if _is_numeric(cells)}
     in_file = set().union(*marks.values())
     if "," in in_file:
@@ -69,9 +74,25 @@ def plain_numbers(
         yield _rewritten(cells, mark, lines, notes)
 
 
+def _sample(cells: Cells) -> list[str]:
+    return list(islice((cell for cell in cells if cell.lower() not in NUMBER_GAPS), _SAMPLE))
+
+
 def _is_numeric(cells: Cells) -> bool:
-    sample = list(islice((cell for cell in cells if cell.lower() not in NUMBER_GAPS), _SAMPLE))
-    return 2 * sum(bool(readings(cell)) for cell in sample) > len(sample)
+    sample = _sample(cells)
+    return 2 * sum(bool(_PLAIN.fullmatch(cell) or readings(cell)) for cell in sample) > len(sample)
+
+
+def _without_unit(cells: Cells, notes: list[str]) -> Cells:
+    """The column without a unit, as in "1.5 kg", that most of its cells share. Any other unit stays a stray word."""
+    sample = _sample(cells)
+    units = Counter(match[1] for cell in sample if (match := _MEASURE.fullmatch(cell)))
+    for unit, count in units.most_common(1):
+        if count > max(0.8 * len(sample), 2):
+            notes.append(f"The numbers of {quote(cells.name)} are read without their unit, {unit.strip()}.")
+            ending = re.compile(rf"(?<=[0-9]){re.escape(unit)}(?=\0|$)")
+            return Cells(cells.name, tuple(ending.sub("", block) for block in cells.blocks))
+    return cells
 
 
 def _proven_marks(cells: Cells) -> set[str]:

@@ -4,7 +4,7 @@ import unicodedata
 from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 from ...engine.errors import UserError, require
 from ..files import about
 from .cells import JOINT, Cells, Grid, block_rows, quote
-from .layout import SAMPLE_LINES, Row, column_names, find_layout, is_footer
+from .layout import SAMPLE_LINES, Row, column_names, find_layout, is_comment, is_footer
 from .numerals import plain_numbers
 from .sources import WORKBOOK_SUFFIXES, Rows, cell_text, checksum, open_rows
 from .table import EMBEDDED_SIZE, Source, Table
@@ -51,7 +51,7 @@ def reading_table(path: Path | str, encoding: str | None = None) -> Iterator[flo
         grid = Grid(tuple(columns), lines, tuple(rows.notes))
         source = Source(path.resolve(), checksum(path)) if grid.size > EMBEDDED_SIZE else None
         table = Table(path.name, grid, rows.encoding, source)
-        _ = grid.digest, table.columns, table.notes
+        _ = grid.digest, table.columns, table.notes, table.problem
         yield 1.0
     yield table
 
@@ -86,6 +86,10 @@ class _Body:
         self.has_header = layout.header is not None
         self.header = [""] * layout.width if layout.header is None else head[layout.header][1]
         data = [row for _, row in head[layout.first_data :] if any(row)]
+        # numpy writes its header as a comment.
+        if self.header[0] == "#" and len(self.header) == layout.width + 1:
+            self.header = self.header[1:]
+        self.header = [self.header[0].removeprefix("# "), *self.header[1:]]
         if len(self.header) == layout.width - 1 and _has_row_names(data):
             self.header = ["", *self.header]
         above = [n for i, (n, row) in enumerate(head[: layout.first_data]) if any(row) and i != layout.header]
@@ -98,8 +102,8 @@ class _Body:
         # A row may stop short of columns that have no name.
         self.needed = max((i + 1 for i, name in enumerate(self.header) if name), default=self.width)
         # In a single column an empty line is a missing value, unless the file is spaced out with them.
-        empty = sum(not any(row) for _, row in head[layout.first_data :])
-        self.keeps_empty = self.width == 1 and empty < len(data) - 1
+        filled = [any(row) for _, row in head[layout.first_data :]]
+        self.keeps_empty = self.width == 1 and any(map(all, pairwise(filled)))
         self.blocks: list[list[str]] = [[] for _ in self.header]
         self.lines = array("i")
         self.repeats: list[int] = []
@@ -118,7 +122,9 @@ class _Body:
         footer: list[int] = []
         while len(waiting) > 1 and len(footer) < _FOOTER_LINES:
             row = _stripped(waiting[-1][1])
-            if any(row) and not is_footer(row, self.needed):
+            # "mean" in the last row is no total if the rows above have it as a category.
+            recurs = any(row) and bool(row[0]) and any(other[:1] == row[:1] for _, other in waiting[:-1])
+            if any(row) and (recurs or not is_footer(row, self.needed)):
                 break
             line, _ = waiting.pop()
             if any(row):
@@ -153,7 +159,7 @@ class _Body:
         if self.has_header and row == self.header and self.width > 1:
             self.repeats.append(line)
             return []
-        if row[0].startswith("# ") or (row[0].startswith("#") and len(row) < self.needed):
+        if is_comment(row, self.needed):
             self.remarks.append(line)
             return []
         if len(row) < self.needed or any(row[self.width :]):

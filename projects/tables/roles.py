@@ -18,6 +18,7 @@ _INDEX_NAME = re.compile(
     r"#|i|n|(column|unnamed) \d+|(row|line|record|case|obs|observation|sample|item|run|trial|patient|subject)s?"
     r"( ?(names?|num))?|(.+ )?(index|idx|no|nr|number)"
 )
+_DATE_NAME = re.compile(r"(.+ )?(date|datetime|timestamp)")
 _IDENTIFIER_NAME = re.compile(r"(.+ )?(id|uuid|guid|identifier|key|serial|(serial|code) (number|no))|id .+")
 
 
@@ -85,6 +86,9 @@ def _assumed(cells: Cells) -> tuple[Role, str]:
             and not _counts(cells)
         ):
             return "ignored", "an identifier"
+        # As 20240131, a spreadsheet's day number, or seconds since 1970.
+        if _DATE_NAME.fullmatch(_spoken(cells.name)) and cells.range and cells.range[0] > 10_000:
+            return ("number", "") if is_time_index(cells) else ("ignored", "dates or times")
         return "number", ""
     if cells.spellings is None:
         return "ignored", "an identifier or free text"

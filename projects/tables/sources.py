@@ -65,13 +65,14 @@ def _checksum(path: Path, _size: int, _modified: int) -> str:
 
 
 def _telling_part(path: Path) -> bytes:
-    """The first stretch of the file that is not plain ASCII, which alone shows its encoding."""
+    """The first lines that are not plain ASCII, which alone show the encoding."""
     with path.open("rb") as stream:
         while chunk := stream.read(_CHUNK):
             if b"\0" in chunk:
                 return chunk
             if not chunk.isascii():
-                return chunk + stream.readline(MAX_LINE)
+                lines = (chunk + stream.readline(MAX_LINE)).splitlines(keepends=True)
+                return b"".join(line for line in lines if not line.isascii())
     return b""
 
 

@@ -1,6 +1,7 @@
 """A table as a project file holds it."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -61,7 +62,9 @@ def restore(stored: StoredTable, folder: Path, read_files: bool) -> Table:
     source = stored.file and _located(stored.file, folder, read_files)
     grid = _grid(stored)
     if source and read_files and not stored.rows and _is_intact(source):
-        grid = read_table(source.path, stored.encoding).grid
+        # The rest of the project must open even if this file cannot be read.
+        with suppress(UserError):
+            grid = read_table(source.path, stored.encoding).grid
     for name in [*stored.roles, *([stored.lags.column] if stored.lags else [])] if grid.columns else ():
         require(name in grid.by_name, f"it has no column '{name}'")
     roles = tuple(sorted(stored.roles.items()))

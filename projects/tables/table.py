@@ -93,13 +93,16 @@ class Table:
         ]
         if any(problems):
             return next(filter(None, problems))
-        if not self.targets:
+        if (target := next(iter(self.targets), None)) is None:
             return "Choose a target column to learn"
-        name = quote(self.targets[0].name)
+        name = quote(target.name)
         if self.task == "classes" and len(self.targets) > 1:
             return "Several targets must all be numbers; keep one target to learn classes"
-        if len(self.targets[0].categories) == 1:
-            return f"The target {name} has one class alone, {quote(self.targets[0].categories[0])}; it needs two"
+        if len(target.categories) == 1:
+            only = quote(target.categories[0])
+            return (
+                f"The target {name} has one class alone, {only}; choose another target, or add other classes"
+            )
         if not len(self.dataset_rows):
             lagged = "The series is too short for these lags and this horizon"
             return lagged if self.lags else "No row has a value for every target"
@@ -116,15 +119,16 @@ class Table:
             joins = not self.lags and self.task == "numbers" and cells.kind == "numbers"
             return self.with_targets([*others, cells.name] if joins else [cells.name])
         lags = None if self.lags and self.lags.column == cells.name else self.lags
-        return self._with_roles(chosen | {cells.name: role}, lags=lags)
+        return self._with_roles({**chosen, cells.name: role}, lags=lags)
 
     def with_targets(self, columns: Iterable[str]) -> "Table":
         """Make exactly these columns the targets."""
         names = [self._cells(column).name for column in columns]
         chosen: dict[str, Role] = {name: role for name, role in self.chosen_roles if role != "target"}
         same = bool(set(names) & {column.name for column in self.targets})
+        chosen.update((name, "target") for name in names)
         return self._with_roles(
-            chosen | dict.fromkeys(names, "target"),
+            chosen,
             chosen_task=self.chosen_task if same else None,
             lags=self.lags if self.lags and names == [self.lags.column] else None,
         )
@@ -189,7 +193,9 @@ class Table:
 
     @cached_property
     def timeline(self) -> Timeline | None:
-        return find_timeline(self.grid, {column.name for column in self.targets})
+        timeline = find_timeline(self.grid)
+        # Rows sorted by a time that is to be learned are just sorted.
+        return None if timeline and timeline.column in (column.name for column in self.targets) else timeline
 
     @property
     def time_order(self) -> Integers:

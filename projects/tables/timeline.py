@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,7 +25,7 @@ class Timeline:
     order: Integers
     problem: str = ""
 
-    @property
+    @cached_property
     def is_file_order(self) -> bool:
         return bool((np.diff(self.order) > 0).all())
 
@@ -39,15 +41,25 @@ def is_time_index(cells: Cells) -> bool:
     return bool((steps > 0).all() or (steps < 0).all() or np.allclose(sorted_steps, sorted_steps[0], atol=0))
 
 
-def find_timeline(grid: Grid, targets: set[str]) -> Timeline | None:
+# Sorting a million rows again at each change of role would be felt.
+_found: "WeakKeyDictionary[Grid, Timeline | None]" = WeakKeyDictionary()
+
+
+def find_timeline(grid: Grid) -> Timeline | None:
     """The first column of distinct dates or times; a date and a time of day may stand in two columns."""
-    dated = [(cells, cells.times) for cells in grid.columns if cells.times and cells.name not in targets]
+    if grid not in _found:
+        _found[grid] = _timeline(grid)
+    return _found[grid]
+
+
+def _timeline(grid: Grid) -> Timeline | None:
+    dated = [(cells, cells.times) for cells in grid.columns if cells.times]
     # Dates come before times of day, which start again at midnight.
     dated.sort(key=lambda pair: ":" in next(iter(pair[0].words))[:3])
     keys: list[Floats] = []
     for cells, times in dated[:2]:
         keys.insert(0, times.seconds)
-        if (order := _order(keys)) is None:
+        if (order := _order(keys) if len(keys) > 1 else _order_of(times.seconds)) is None:
             continue
         cells, times = dated[0]
         if (row := times.ambiguous_row) is None:
@@ -59,9 +71,17 @@ def find_timeline(grid: Grid, targets: set[str]) -> Timeline | None:
         )
         return Timeline(cells.name, order, problem)
     for cells in grid.columns:
-        if cells.name not in targets and is_time_index(cells):
+        if is_time_index(cells):
             return Timeline(cells.name, np.argsort(cells.numbers))
     return None
+
+
+def _order_of(seconds: Floats) -> Integers | None:
+    """As `_order`; but in a file that is sorted, a few rows may lack their time, as their place tells it."""
+    steps = np.diff(seconds[~np.isnan(seconds)])
+    if len(steps) > len(seconds) / 2 and ((steps > 0).all() or (steps < 0).all()):
+        return np.arange(len(seconds))[:: 1 if steps[0] > 0 else -1]
+    return _order([seconds])
 
 
 def _order(keys: list[Floats]) -> Integers | None:

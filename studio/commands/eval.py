@@ -1,0 +1,60 @@
+"""`fuzzystudio eval`: a system's outputs for each row of a table."""
+
+import sys
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...engine.errors import require
+from ...projects import FormatWarning, load_system
+from ...projects.files import replacing
+from ...projects.tables import write_predictions
+from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
+
+
+def command(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A system (.fis, .fcl, .fll) or a .fuzzy project.")
+    ],
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="A table with a column for each input.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="OUT", help="The CSV file to write; else standard output."),
+    ] = None,
+    samples: Annotated[
+        int | None, typer.Option(metavar="N", help="Sample each Mamdani output at N points, as MATLAB does.")
+    ] = None,
+    category: Category = None,
+    ignore: Ignore = None,
+    task: Task = None,
+    encoding: Encoding = None,
+) -> None:
+    """Write CSV: the data's columns, the system's outputs, and a note on each flagged row."""
+    refuse_overwriting(output, file, data)
+    require(
+        output is None or output.suffix.lower() in ("", ".csv", ".txt", ".out"),
+        f"{output}: eval writes CSV; give the result a name that ends in .csv",
+    )
+    with warnings.catch_warnings(record=True) as assumed:
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", FormatWarning)
+        system = load_system(file)
+    if samples is not None:
+        system = replace(system, samples=samples)
+    table = open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
+    # The system decides how each column is read; a role that contradicts it is a mistake to point out.
+    for variable in system.inputs:
+        cells = table.grid.find(variable.name)
+        require(
+            not cells or (cells.name, "ignored") not in table.chosen_roles,
+            f"{data}: The system needs the column '{variable.name}', so it cannot be ignored",
+        )
+    if output is None:
+        remarks = write_predictions(table, system, sys.stdout)
+    else:
+        with replacing(output) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+            remarks = write_predictions(table, system, stream)
+    print_notes([*(str(warning.message) for warning in assumed), *table.grid.notes, *remarks])
