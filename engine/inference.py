@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from . import kernels
 from .arrays import Booleans, Floats
 from .defuzzifiers import Conclusion, defuzzify
 from .defuzzifiers.classes import TIE_TOLERANCE, winner
@@ -18,6 +19,10 @@ from .shapes import ClassLabel
 
 __all__ = ["TIE_TOLERANCE", "Inference", "conclusions", "infer", "term_value", "trace", "tsukamoto_value"]
 
+# Rows that the kernel takes in one go. This bounds what the steps after it need.
+KERNEL_ROWS = 1 << 19
+_NO_VALUE = np.uint8(Flag.NO_RULE | Flag.UNDEFINED)
+
 
 @dataclass(frozen=True, eq=False)
 class Inference:
@@ -27,19 +32,25 @@ class Inference:
     flags: Flags
 
 
-def infer(system: System, rows: Floats, *, in_sequence: bool = True) -> Inference:
+def infer(system: System, rows: Floats, *, in_sequence: bool = True, compiled: bool = True) -> Inference:
     """Evaluate encoded rows, with shape (rows, inputs).
 
-    Rows that are no sequence, such as the points of a plot, never take over a previous row's output.
+    Rows that are not `in_sequence`, such as the points of a plot, never take over a previous row's output.
+    The kernel takes over as soon as it is ready, unless `compiled` is off; it differs by rounding alone.
     """
-    values = np.empty((len(rows), len(system.outputs)))
-    flags = np.empty(values.shape, dtype=np.uint8)
+    shape = len(rows), len(system.outputs)
+    values, flags = np.empty(shape), np.empty(shape, dtype=np.uint8)
     previous = np.full(len(system.outputs), np.nan) if in_sequence else None
-    step = plan_of(system).block_rows
-    for start in range(0, len(rows), step):
-        block = slice(start, start + step)
-        result = _evaluate(Firing(system, rows[block]), previous)
-        values[block], flags[block] = result.values, result.flags
+    start = 0
+    while start < len(rows):
+        program = kernels.program_for(system, len(rows) - start) if compiled else None
+        block = slice(start, start + (plan_of(system).block_rows if program is None else KERNEL_ROWS))
+        if program is None:
+            result = _evaluate(Firing(system, rows[block]), previous)
+            values[block], flags[block] = result.values, result.flags
+        else:
+            _run_kernel(system, program, rows[block], Inference(values[block], flags[block]), previous)
+        start = block.stop
     return Inference(values, flags)
 
 
@@ -55,6 +66,29 @@ def conclusions(firing: Firing, output: int) -> list[Conclusion]:
         Conclusion(rule, said.term, said.negated, hedged(firing.strength(rule), said.hedges))
         for rule, said in firing.plan.verdicts[output]
     ]
+
+
+def _run_kernel(
+    system: System, program: kernels.Program, rows: Floats, result: Inference, previous: Floats | None
+) -> None:
+    """Fill in the result by the kernel, then add the rows that it refers back, the fallbacks and the clamps."""
+    seen = kernels.run(system, program, rows, result.values, result.flags)
+    if seen >= kernels.REFERRED:
+        referred, step = (
+            np.flatnonzero(result.flags.max(axis=1) >= kernels.REFERRED),
+            plan_of(system).block_rows,
+        )
+        for start in range(0, len(referred), step):
+            chosen = referred[start : start + step]
+            found = _evaluate(Firing(system, rows[chosen]), None)
+            result.values[chosen], result.flags[chosen] = found.values, found.flags
+    for index, output in enumerate(system.outputs):
+        may_fill = seen & (kernels.REFERRED | Flag.NO_RULE.value)
+        if output.kind != "classes" and (may_fill or output.clamp or output.keep_previous):
+            empty = result.flags[:, index] & _NO_VALUE != 0
+            value = np.where(empty, np.nan, result.values[:, index])
+            result.values[:, index] = value = _settle(system, index, value, empty, previous)
+            result.flags[:, index] |= flagged(empty & ~np.isnan(value), Flag.FALLBACK)
 
 
 def _evaluate(firing: Firing, previous: Floats | None) -> Inference:
@@ -76,7 +110,7 @@ def _evaluate(firing: Firing, previous: Floats | None) -> Inference:
         flag |= flagged(lost & (flag & np.uint8(Flag.NO_RULE | Flag.MISSING_INPUT) == 0), Flag.UNDEFINED)
         if output.kind != "classes":
             # No fallback stands in for a missing input.
-            empty = lost & (~missing | (flag & np.uint8(Flag.NO_RULE | Flag.UNDEFINED) != 0))
+            empty = lost & (flag & _NO_VALUE != 0)
             value = _settle(system, index, value, empty, previous)
             flag |= flagged(empty & ~np.isnan(value), Flag.FALLBACK)
         values[:, index] = firing.outputs[index] = value

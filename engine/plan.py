@@ -1,11 +1,16 @@
 """What inference needs to know of a system as a whole, worked out once and kept on the system."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from . import formula
 from .arrays import Booleans, Floats
 from .model import Consequent, System
 from .shapes import CategorySet, ClassLabel, Formula, Polynomial, Straight
+
+if TYPE_CHECKING:
+    from .kernels.program import Program
 
 MAX_BLOCK_ROWS = 16_384
 MIN_BLOCK_ROWS = 16
@@ -33,6 +38,11 @@ class Plan:
         self.fades = [False] * len(outputs)
         for index in system.output_order:
             self._follow(system, index)
+
+        # The kernel's program, once `translated`, and how often it was called for before.
+        self.program: Program | None = None
+        self.translated = False
+        self.calls = 0
 
         conditions = {condition for rule in system.rules for condition in rule.conditions}
         # The numbers that evaluating one row takes: a measure of both memory and work.

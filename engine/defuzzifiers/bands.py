@@ -85,7 +85,7 @@ def banded_mass(sets: tuple[OutputSet, ...], strengths: list[Floats]) -> tuple[F
     """The area in each row, and the moment about the low end of the range."""
     bands, origin = bands_of(sets), sets[0].range[0]
     gaussian = any(isinstance(band.flank, Tail) for band in bands)
-    # A higher level has a shorter distance and more area beyond, so each set needs one logarithm and one erfc.
+    # A higher level has a shorter distance and more area beyond, so these are found once for each set.
     levels = [GaussianLevel.of(strength) for strength in strengths] if gaussian else []
 
     def under(flank: Flank, members: tuple[int, ...]) -> tuple[Floats, Floats]:

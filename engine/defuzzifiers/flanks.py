@@ -65,6 +65,23 @@ class Line(_Stretch):
         return area, (self.foot - origin) * area + run * abs(run) / 2 * (capped - corner * share / 3)
 
 
+def _area_beyond(distance: float) -> float:
+    return math.sqrt(math.pi / 2) * math.erfc(distance / math.sqrt(2))
+
+
+def _fit_mills_ratio() -> tuple[float, ...]:
+    def scaled(shares: Floats) -> list[float]:
+        return [(z + 4) * _area_beyond(z) * math.exp(z * z / 2) for z in 8 / (1 - shares) - 4]
+
+    fit = np.polynomial.Chebyshev.interpolate(scaled, 18, domain=(-1, 0.8))
+    return tuple(fit.convert(kind=np.polynomial.Polynomial).coef[::-1].tolist())
+
+
+# A Gaussian's area beyond z widths, over its height there, is P((z − 4) / (z + 4)) / (z + 4) to 13 digits.
+# These are P's coefficients, highest power first. Unlike erfc, a polynomial vectorises in a kernel.
+MILLS_RATIO = _fit_mills_ratio()
+
+
 class GaussianLevel(NamedTuple):
     """A level, with the distance in widths at which a Gaussian reaches it, and its area beyond there."""
 
@@ -74,10 +91,9 @@ class GaussianLevel(NamedTuple):
 
     @classmethod
     def of(cls, level: Floats) -> "GaussianLevel":
-        from scipy.special import erfc
-
         distance = _distance(level)
-        return cls(level, distance, math.sqrt(math.pi / 2) * erfc(distance / math.sqrt(2)))
+        ratio = np.polyval(MILLS_RATIO, 1 - 8 / (distance + 4)) / (distance + 4)
+        return cls(level, distance, np.minimum(level, 1) * ratio)
 
 
 def _distance(level: Floats) -> Floats:
@@ -106,7 +122,7 @@ class Tail(_Stretch):
     def limits(self) -> tuple[float, float, float, float, float, float]:
         """The distance, the degree and the area beyond, each at the head and then at the foot."""
         near, far = abs(self.head - self.centre) / self.width, abs(self.foot - self.centre) / self.width
-        most, least = (math.sqrt(math.pi / 2) * math.erfc(end / math.sqrt(2)) for end in (near, far))
+        most, least = _area_beyond(near), _area_beyond(far)
         return near, far, math.exp(-near * near / 2), math.exp(-far * far / 2), most, least
 
     def between(self, left: float, right: float) -> "Tail":

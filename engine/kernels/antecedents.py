@@ -1,0 +1,179 @@
+"""Translating inputs, terms and antecedents into instructions."""
+
+import math
+from functools import reduce
+from itertools import groupby
+
+from ..model import Compound, Condition, Rule, System, Term
+from ..operators import TConorm, TNorm
+from ..shapes import (
+    Bell,
+    CategorySet,
+    Gaussian,
+    LeftShoulder,
+    Points,
+    RightShoulder,
+    Sigmoid,
+    SigmoidProduct,
+    Singleton,
+    Straight,
+    Trapezoid,
+    Triangle,
+    TwoSidedGaussian,
+)
+from .instructions import Op
+from .program import Assembler, Value
+
+_BINARY = {"min": Op.MIN, "product": Op.PRODUCT, "max": Op.MAX, "sum": Op.SUM, "probor": Op.PROBOR}
+
+
+class UntranslatableError(Exception):
+    """The system uses something that only the numpy path does."""
+
+
+class Antecedents(Assembler):
+    def __init__(self, system: System) -> None:
+        super().__init__()
+        self.system = system
+        self.given: list[Condition] = []
+        self._degrees: dict[Condition, Value] = {}
+
+    def input(self, index: int) -> Value:
+        variable, column = self.system.inputs[index], self.value(Op.COLUMN, k=(index,))
+        if not variable.clamp or variable.categories:
+            return column
+        low, high = map(self.constant, variable.range)
+        return self.value(Op.MIN, self.value(Op.MAX, column, low), high)
+
+    def status(self, inputs: list[int]) -> Value:
+        """The flag that these inputs give a row."""
+        status = self.constant(0)
+        for index in inputs:
+            variable = self.system.inputs[index]
+            k = (0, len(variable.categories) - 1, 1) if variable.categories else (*variable.range, 0)
+            status = self.value(Op.STATUS, status, self.value(Op.COLUMN, k=(index,)), k=k)
+        return status
+
+    def lookup(self, index: int, numbers: tuple[float, ...]) -> Value:
+        """The number for each row's category of an input."""
+        result = self.constant(numbers[0])
+        for code, number in enumerate(numbers):
+            if code and number != numbers[code - 1]:
+                result = self.value(Op.SEGMENT, result, self.input(index), k=(code, number, 0, number))
+        return result
+
+    def scaled(self, value: Value, factor: float) -> Value:
+        return value if factor == 1 else self.value(Op.AFFINE, value, k=(factor, 0))
+
+    def norm(self, name: TNorm, a: Value, b: Value) -> Value:
+        if name == "bounded":
+            return self.value(
+                Op.MAX, self.value(Op.AFFINE, self.value(Op.SUM, a, b), k=(1, -1)), self.constant(0)
+            )
+        return self._binary(name, a, b)
+
+    def conorm(self, name: TConorm, a: Value, b: Value) -> Value:
+        if name == "bounded":
+            return self.value(Op.MIN, self.value(Op.SUM, a, b), self.constant(1))
+        op, operands, _ = self._steps[b]
+        if name == "max" and op == Op.MIN:
+            return self.value(Op.MAX_OF_MIN, a, *operands)
+        return self._binary(name, a, b)
+
+    def _binary(self, name: str, a: Value, b: Value) -> Value:
+        if name not in _BINARY:
+            raise UntranslatableError
+        return self.value(_BINARY[name], a, b)
+
+    def strength(self, rule: Rule) -> Value:
+        return self.scaled(self._truth(rule.antecedent, rule), rule.weight)
+
+    def _truth(self, part: Condition | Compound, rule: Rule) -> Value:
+        if isinstance(part, Condition):
+            if part not in self._degrees:
+                self._degrees[part] = self._degree(part)
+            return self._degrees[part]
+        degrees = [self._truth(inner, rule) for inner in part.parts]
+        if not degrees:
+            return self.constant(1)
+        match part.connective:
+            case "and":
+                return reduce(
+                    lambda a, b: self.norm(rule.conjunction or self.system.conjunction, a, b), degrees
+                )
+            case "or":
+                return reduce(
+                    lambda a, b: self.conorm(rule.disjunction or self.system.disjunction, a, b), degrees
+                )
+            case "not":
+                return self.value(Op.AFFINE, degrees[0], k=(-1, 1))
+
+    def _degree(self, condition: Condition) -> Value:
+        if condition.source != "input":
+            raise UntranslatableError
+        term = self.system.inputs[condition.variable].terms[condition.term]
+        degree = self._membership(term, condition.variable)
+        if degree is None or not set(condition.hedges) <= {"not", "very"}:
+            self.given.append(condition)
+            return self.value(Op.COLUMN, k=(len(self.system.inputs) + len(self.given) - 1,))
+        degree = self.scaled(degree, term.height)
+        for hedge in reversed(condition.hedges):
+            negates = hedge == "not"
+            degree = (
+                self.value(Op.AFFINE, degree, k=(-1, 1)) if negates else self.norm("product", degree, degree)
+            )
+        return degree
+
+    def _membership(self, term: Term, index: int) -> Value | None:
+        x = self.input(index)
+        match term.shape:
+            case Triangle(left=left, top=top, right=right):
+                return self._trapezoid(x, left, top, top, right)
+            case Trapezoid(left=left, top_left=top_left, top_right=top_right, right=right):
+                return self._trapezoid(x, left, top_left, top_right, right)
+            case LeftShoulder(top=top, right=right):
+                return self._trapezoid(x, -math.inf, -math.inf, top, right)
+            case RightShoulder(left=left, top=top):
+                return self._trapezoid(x, left, top, math.inf, math.inf)
+            case Singleton(value=place):
+                return self._trapezoid(x, place, place, place, place)
+            case Points() as shape:
+                return self._segments(x, shape)
+            case Gaussian(centre=centre, width=width):
+                return self.value(Op.GAUSSIAN, x, k=(centre, 1 / width, centre, 1 / width))
+            case TwoSidedGaussian() as shape:
+                k = shape.left_centre, 1 / shape.left_width, shape.right_centre, 1 / shape.right_width
+                return self.value(Op.GAUSSIAN, x, k=k)
+            case Bell(centre=centre, width=width, steepness=steepness):
+                distance = self.value(Op.LOG_DISTANCE, x, k=(centre, width))
+                return self.value(Op.LOGISTIC, distance, k=(0, -2 * steepness))
+            case Sigmoid(centre=centre, slope=slope):
+                return self.value(Op.LOGISTIC, x, k=(centre, slope))
+            case SigmoidProduct() as shape:
+                left = self.value(Op.LOGISTIC, x, k=(shape.left_centre, shape.left_slope))
+                right = self.value(Op.LOGISTIC, x, k=(shape.right_centre, shape.right_slope))
+                return self.value(Op.PRODUCT, left, right)
+            case CategorySet(degrees=degrees):
+                return self.lookup(index, degrees)
+            case _:
+                return None
+
+    def _trapezoid(self, x: Value, left: float, top_left: float, top_right: float, right: float) -> Value:
+        up = 1 / (top_left - left) if left < top_left else 0.0
+        down = 1 / (right - top_right) if top_right < right else 0.0
+        return self.value(Op.TRAPEZOID, x, k=(left, top_left, top_right, right, up, down))
+
+    def _segments(self, x: Value, shape: Straight) -> Value:
+        corners = [
+            (place, [degree for _, degree in same]) for place, same in groupby(shape.vertices, lambda v: v[0])
+        ]
+        result = self.constant(corners[0][1][0])
+        for index, (place, degrees) in enumerate(corners):
+            following = corners[index + 1 : index + 2]
+            slope = (following[0][1][0] - degrees[-1]) / (following[0][0] - place) if following else 0.0
+            if max(degrees) > degrees[-1]:
+                # A vertical edge has its top's degree at this one number.
+                result = self.value(Op.SEGMENT, result, x, k=(place, max(degrees), 0, 0))
+                place = math.nextafter(place, math.inf)
+            result = self.value(Op.SEGMENT, result, x, k=(place, degrees[-1], slope, 0))
+        return result

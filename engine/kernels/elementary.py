@@ -1,0 +1,86 @@
+"""exp, log and choices, in forms that the compiler can vectorise. Calls to the C library would stop it."""
+
+import math
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic
+
+from ..defuzzifiers.flanks import MILLS_RATIO
+
+# Fusing a multiplication with an addition is the only liberty taken with floating point.
+OPTIONS: dict[str, Any] = {"fastmath": {"contract"}, "error_model": "numpy", "no_cfunc_wrapper": True}
+inlined: Any = njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
+
+# ln 2 in two parts, of which the first times any exponent is exact.
+_LN2_HIGH = 0.693145751953125
+_LN2_LOW = 1.4286068203094173e-06
+# Adding this to a small number rounds it, and leaves the integer in the low bits.
+_ROUNDER = 1.5 * 2.0**52
+_EXP_SERIES = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
+_ATANH_SERIES = tuple(2 / power for power in range(21, 0, -2))
+
+
+def _reinterpreter(source: Any, target: Any, machine_type: ir.Type) -> Any:
+    def typed(_context: Any, _value: Any) -> Any:
+        return target(source), lambda _, builder, __, values: builder.bitcast(values[0], machine_type)
+
+    return intrinsic(typed)
+
+
+_bits = _reinterpreter(types.float64, types.int64, ir.IntType(64))
+_number = _reinterpreter(types.int64, types.float64, ir.DoubleType())
+
+
+def _polynomial(coefficients: tuple[float, ...]) -> Any:
+    """Horner's scheme with no loop left in it, for only an innermost loop is vectorised."""
+
+    def typed(_context: Any, _x: Any) -> Any:
+        def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+            total = ir.DoubleType()(coefficients[0])
+            for coefficient in coefficients[1:]:
+                product = builder.fmul(total, values[0], flags=("contract",))
+                total = builder.fadd(product, ir.DoubleType()(coefficient), flags=("contract",))
+            return total
+
+        return types.float64(types.float64), emit
+
+    return intrinsic(typed)
+
+
+_exp_series, _atanh_series, mills_ratio = map(_polynomial, (_EXP_SERIES, _ATANH_SERIES, MILLS_RATIO))
+
+
+@inlined
+def lesser(a: float, b: float) -> float:
+    return a if a < b else b
+
+
+@inlined
+def greater(a: float, b: float) -> float:
+    return a if a > b else b
+
+
+@inlined
+def exp(x: float) -> float:
+    """0 below the normal floats, and never infinite."""
+    bounded = lesser(greater(x, -708.0), 709.0)
+    rounded = bounded * (1 / math.log(2)) + _ROUNDER
+    exponent = rounded - _ROUNDER
+    rest = bounded - exponent * _LN2_HIGH - exponent * _LN2_LOW
+    value = _exp_series(rest) * _number((_bits(rounded) + 1023) << 52)
+    return value if x > -708.0 else 0.0
+
+
+@inlined
+def log(x: float) -> float:
+    """Minus infinity below the normal floats."""
+    # Split x into a power of 2 and a factor between √½ and √2.
+    biased = (_bits(x) + (_bits(1.0) - _bits(math.sqrt(0.5)))) & (0x7FF << 52)
+    factor = _number(_bits(x) - biased + _bits(1.0))
+    exponent = _number(_bits(_ROUNDER) + (biased >> 52)) - (_ROUNDER + 1023)
+    ratio = (factor - 1) / (factor + 1)
+    value = exponent * math.log(2) + ratio * _atanh_series(ratio * ratio)
+    return value if x > 2.3e-308 else -np.inf

@@ -1,0 +1,147 @@
+"""Getting the compiled kernel without holding anyone up.
+
+A thread loads it from numba's cache. If it is not there, a child process compiles it first: the compiler would
+hold the GIL for long stretches, and could not be cut short at exit. The child finishes even if we exit, so that
+the next run finds the cache filled.
+"""
+
+import atexit
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+# A compilation that has taken this long is given up for dead.
+COMPILE_SECONDS = 120
+_log = logging.getLogger(__name__)
+
+
+class _NotCachedError(Exception):
+    pass
+
+
+class Loader:
+    def __init__(self) -> None:
+        self.kernel: Callable[..., int] | None = None
+        self._reset()
+        atexit.register(self._close)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._reset)
+
+    def _reset(self) -> None:
+        self.started = self.kernel is not None
+        self._starting, self._in_llvm, self._done = threading.Lock(), threading.Lock(), threading.Event()
+        self._private_cache: str | None = None
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        with self._starting:
+            if not self.started:
+                self.started = True
+                threading.Thread(target=self._work, name="kernel loader", daemon=True).start()
+
+    def wait(self, timeout: float | None) -> bool:
+        if self.kernel is None:
+            self.start()
+            self._done.wait(timeout)
+        return self.kernel is not None
+
+    def _work(self) -> None:
+        try:
+            kernel = self._define()
+            try:
+                self._load(kernel)
+            except _NotCachedError:
+                self._compile_in_child(Path(kernel.stats.cache_path))
+                self._load(kernel)
+            self.kernel = kernel
+        # Whatever keeps numba from working here, the numpy path gives the same answers.
+        except Exception:
+            _log.info("The compiled kernel is not available", exc_info=True)
+        finally:
+            self._done.set()
+
+    def _define(self) -> Any:
+        import numba
+
+        from .machine import define
+
+        try:
+            return define()
+        except RuntimeError:
+            # numba can write neither beside the package nor in the user's cache folder.
+            config: Any = numba.config
+            usual, self._private_cache = config.CACHE_DIR, tempfile.mkdtemp(prefix="fuzzystudio-")
+            config.CACHE_DIR = self._private_cache
+            try:
+                return define()
+            finally:
+                config.CACHE_DIR = usual
+
+    def _load(self, kernel: Any) -> None:
+        from numba.core import event
+
+        from .machine import SIGNATURE
+
+        class Refusal(event.Listener):
+            def on_start(self, event: Any) -> None:
+                if event.data["dispatcher"] is kernel:
+                    raise _NotCachedError
+
+            def on_end(self, event: Any) -> None:
+                pass
+
+        with self._in_llvm, event.install_listener("numba:compile", Refusal()):
+            kernel.compile(SIGNATURE)
+        kernel.disable_compile()
+
+    def _compile_in_child(self, cache: Path) -> None:
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        if self._private_cache:
+            environment["NUMBA_CACHE_DIR"] = self._private_cache
+        code = f"import sys; from {__name__} import fill_cache; fill_cache(sys.argv[1])"
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-c", code, str(cache)],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._child.wait()
+
+    def _close(self) -> None:
+        # LLVM must not be at work while the process tears it down. The lock is never given back.
+        self._in_llvm.acquire(timeout=5)
+        if self._private_cache:
+            if self._child:
+                self._child.kill()
+            shutil.rmtree(self._private_cache, ignore_errors=True)
+
+
+def fill_cache(cache: str) -> None:
+    """The child's work. Of several at once, as the workers of a pool start, one compiles and the rest wait."""
+    claim = Path(cache) / "kernel.compiling"
+    while True:
+        try:
+            claim.touch(exist_ok=False)
+            break
+        except FileExistsError:
+            with suppress(FileNotFoundError):
+                if abs(time.time() - claim.stat().st_mtime) > COMPILE_SECONDS:
+                    break
+            time.sleep(0.1)
+    try:
+        from .machine import SIGNATURE, define
+
+        define().compile(SIGNATURE)
+    finally:
+        claim.unlink(missing_ok=True)

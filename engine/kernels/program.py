@@ -1,0 +1,67 @@
+"""Writing a program: each value is computed once, and its register is reused after its last reader."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Floats
+from ..model import Condition
+from .instructions import BLOCK, MAX_CONSTANTS, MAX_OPERANDS, RESERVED, Op
+
+# A value is named by the position of the instruction that computes it.
+Value = int
+_Step = tuple[Op, tuple[Value, ...], tuple[float, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    instructions: NDArray[np.uint64]
+    constants: Floats
+    registers: int
+    # Conditions that the kernel has no instruction for. Their degrees follow the inputs as further columns.
+    given: tuple[Condition, ...]
+
+
+class Assembler:
+    def __init__(self) -> None:
+        self._steps: list[_Step] = []
+        self._known: dict[_Step, Value] = {}
+
+    def value(self, op: Op, *operands: Value, k: tuple[float, ...] = ()) -> Value:
+        """Rules that begin alike get the same value for their common part."""
+        step = op, operands, k
+        if step not in self._known:
+            self._known[step] = len(self._steps)
+            self._steps.append(step)
+        return self._known[step]
+
+    def constant(self, number: float) -> Value:
+        return self.value(Op.CONSTANT, k=(number,))
+
+    def act(self, op: Op, *operands: Value, k: tuple[float, ...] = ()) -> None:
+        """An instruction that works on the reserved registers."""
+        self._steps.append((op, operands, k))
+
+    def program(self, given: tuple[Condition, ...]) -> Program:
+        # Going backwards, a value gets its register at its last reader and gives it up where it is computed.
+        offsets: dict[Value, int] = {}
+        free: list[int] = []
+        registers, instructions, constants = RESERVED, [], []
+        for index, (op, operands, k) in reversed(list(enumerate(self._steps))):
+            if op < Op.ADD_MASS and index not in offsets:
+                continue
+            for value in operands:
+                if value not in offsets:
+                    if not free:
+                        free.append(registers * BLOCK)
+                        registers += 1
+                    offsets[value] = free.pop()
+            read = [offsets[value] for value in operands] + [0] * (MAX_OPERANDS - len(operands))
+            instructions.append([op.value, offsets.get(index, 0), *read])
+            constants.append(k + (0.0,) * (MAX_CONSTANTS - len(k)))
+            if index in offsets:
+                free.append(offsets.pop(index))
+        return Program(
+            np.array(instructions[::-1], np.uint64), np.array(constants[::-1], float), registers, given
+        )
