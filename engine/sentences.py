@@ -5,7 +5,7 @@ from collections import Counter
 
 from .model import Compound, Condition, Consequent, Rule, System, Variable
 from .operators import Hedge
-from .shapes import CategorySet, Formula, Polynomial, Singleton
+from .shapes import CategorySet, Formula, Polynomial, Shape, Singleton
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -81,25 +81,75 @@ def equation(system: System, polynomial: Polynomial, digits: int = 4) -> str:
     return text
 
 
-def consequent_text(system: System, consequent: Consequent) -> str:
+def consequent_text(system: System, consequent: Consequent, digits: int = 4) -> str:
     output = system.outputs[consequent.output]
     term = output.terms[consequent.term]
     match term.shape:
         case Polynomial() as polynomial:
-            return f"{output.name} = {equation(system, polynomial)}"
+            return f"{output.name} = {equation(system, polynomial, digits)}"
         case Formula(text=text):
             return f"{output.name} = {text}"
         case Singleton(value=value) if term.private or not term.name:
-            return f"{output.name} = {number(value)}"
+            return f"{output.name} = {number(value, digits)}"
     hedges = hedge_words(consequent.hedges) + ("not " if consequent.negated else "")
     return f"{output.name} is {hedges}{term_name(output, consequent.term)}"
 
 
-def sentence(system: System, rule: Rule) -> str:
-    consequents = " AND ".join(consequent_text(system, consequent) for consequent in rule.consequents)
-    weight = "" if rule.weight == 1 else f" WITH {number(rule.weight)}"
+def sentence(system: System, rule: Rule, digits: int = 4) -> str:
+    consequents = " AND ".join(consequent_text(system, consequent, digits) for consequent in rule.consequents)
+    weight = "" if rule.weight == 1 else f" WITH {number(rule.weight, digits)}"
     return f"IF {antecedent_text(system, rule.antecedent)} THEN {consequents or 'nothing'}{weight}"
 
 
 def sentences(system: System) -> list[str]:
     return [sentence(system, rule) for rule in system.rules]
+
+
+def equations(system: System, digits: int = 10) -> str:
+    """The whole system as text: enough to compute its answers by hand."""
+    lines = ["Rules"]
+    lines += [
+        f"  {n}. {sentence(system, rule, digits)}" for n, rule in enumerate(system.rules, 1) if rule.enabled
+    ]
+    lines += [
+        "",
+        f"A rule's strength w joins its degrees by {system.conjunction} for AND and {system.disjunction} for OR.",
+    ]
+    for output in system.outputs:
+        if output.kind == "classes":
+            lines.append(f"{output.name} is the class with the highest degree.")
+        elif output.has_area:
+            way = f"{output.implication} implication and {output.aggregation} aggregation"
+            lines.append(
+                f"{output.name} is the {output.defuzzifier.replace('-', ' ')} of its sets, under {way}."
+            )
+        else:
+            value = {"mamdani": "its term's peak", "tsukamoto": "where its term's degree is w"}.get(
+                output.kind, "its value"
+            )
+            over = (
+                "rule"
+                if output.aggregation == "sum" or output.kind == "tsukamoto"
+                else f"term (w by {output.aggregation})"
+            )
+            quotient = " / Σ w" * (output.defuzzifier == "weighted-average")
+            lines.append(f"{output.name} = Σ w·f{quotient}, over each {over}, with f {value}.")
+    sets = [(v, i, t) for v in system.variables for i, t in enumerate(v.terms) if isinstance(t.shape, Shape)]
+    lines += ["", "Sets"] * bool(sets)
+    for variable, index, term in sets:
+        values = {name: value for name, value in vars(term.shape).items() if name != "kind"}
+        listed = ", ".join(
+            f"{k.replace('_', ' ')} {number(v, digits) if isinstance(v, float) else v}"
+            for k, v in values.items()
+        )
+        extras = f", height {term.height:g}" * (term.height != 1)
+        extras += "" if term.when_missing is None else f"; {number(term.when_missing, digits)} for a gap"
+        lines.append(
+            f"  {variable.name} is {term_name(variable, index)}: {term.shape.title}, {listed}{extras}"
+        )
+    lines += ["", "Shapes"] * bool(sets)
+    for kind in dict.fromkeys(type(term.shape) for _, _, term in sets):
+        lines.append(
+            f"  {kind.title}: {(kind.__doc__ or '').splitlines()[0].replace('`', '') if kind.__doc__ else ''}"
+        )
+    return "\n".join(lines)

@@ -64,12 +64,9 @@ def sample_surface(
         firing, result = trace(system, rows)
         strength = np.clip(firing.activations[output].max(axis=0, initial=0), 0, 1).reshape(shape)
     else:
-        result = infer(system, rows)
+        result = infer(system, rows, in_sequence=False)
     uncovered = (result.flags[:, output] & Flag.NO_RULE.value).astype(bool).reshape(shape)
     values = result.values[:, output].reshape(shape)
-    if system.outputs[output].keep_previous:
-        # A grid has no previous row.
-        values = np.where(uncovered, np.nan, values)
     return Surface(system, x, y, output, xs, ys, values, uncovered, strength)
 
 

@@ -52,6 +52,10 @@ class Project:
         return cls().with_design(Design(system))
 
     @property
+    def is_empty(self) -> bool:
+        return not (self.designs or self.tables or self.runs or self.filter)
+
+    @property
     def design(self) -> Design | None:
         return None if self.current_design is None else self.designs.get(self.current_design)
 

@@ -38,6 +38,8 @@ class Document(QObject):
         super().__init__(parent)
         self.history = QUndoStack(self)
         self.path: Path | None = None
+        # Counts the projects opened, since keys tell designs apart only within one.
+        self.generation = 0
         # `project` is what views show: `settled`, with the preview of a drag if one is under way.
         self.project = self.settled = Project()
 
@@ -56,6 +58,7 @@ class Document(QObject):
     def open(self, project: Project, path: Path | None = None) -> None:
         self.project = self.settled = project
         self.path = path
+        self.generation += 1
         self.history.clear()
         self.replaced.emit()
         self.changed.emit()

@@ -9,26 +9,58 @@ import numpy as np
 from ..engine.arrays import Floats
 from ..engine.dataset import Dataset
 from ..engine.errors import UserError
+from ..engine.model import System, Term
+from ..engine.shapes import ClassLabel
 from ..engine.surfaces import typical_row
 from ..projects.project import Project
+from ..projects.tables import Table
+
+
+def _frame(system: System) -> System:
+    """The system without its sets and rules: all that decides how data is read for it, and a drag leaves alone."""
+    inputs = tuple(replace(variable, terms=()) for variable in system.inputs)
+    outputs = tuple(
+        replace(o, terms=tuple(Term(name, ClassLabel()) for name in o.classes)) for o in system.outputs
+    )
+    return System(inputs=inputs, outputs=outputs)
+
+
+_remembered: list[tuple[Table, System, Dataset]] = []
+
+
+def data_for(table: Table, system: System) -> Dataset:
+    """Every row of the table as the system reads it: the same object again for each frame of a drag."""
+    frame = _frame(system)
+    data = next((data for known, other, data in _remembered if known is table and other == frame), None)
+    if data is None:
+        data = table.dataset_for(frame)
+        _remembered[:] = [(table, frame, data), *_remembered[:1]]
+    return data
 
 
 def attached_data(project: Project) -> Dataset | None:
-    table = project.attached_table
-    with suppress(UserError):
-        return table.dataset() if table and table.has_rows else None
+    """The attached table's columns, even if they cover only some of the system's inputs."""
+    table, system = project.attached_table, project.system
+    if table and system:
+        with suppress(UserError):
+            return data_for(table, system)
+        with suppress(UserError):
+            return table.dataset()
     return None
 
 
-# The medians of a large table are too slow to take again in every frame of a drag.
 _typical_row = lru_cache(maxsize=1)(typical_row)
 
 
 def probe_of(project: Project) -> Floats:
     """Where the user put the probe; at first, the attached data's typical row or the middle of each range."""
-    inputs = project.system.inputs if project.system else ()
-    if len(project.view.probe) == len(inputs):
+    system = project.system or System()
+    if len(project.view.probe) == len(system.inputs):
         return np.array(project.view.probe, dtype=float)
-    return _typical_row(
-        tuple(replace(variable, terms=()) for variable in inputs), attached_data(project)
-    ).copy()
+    return _typical_row(_frame(system).inputs, attached_data(project)).copy()
+
+
+def system_of(project: Project) -> System:
+    if project.system is None:
+        raise UserError("The project has no system")
+    return project.system

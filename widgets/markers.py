@@ -4,14 +4,16 @@ from typing import Literal
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from ..engine.arrays import Floats
+from ..engine.arrays import Booleans, Floats
 from .plot import pen
 from .theme import colours
 
 HEAT: np.ndarray = pg.colormap.get("viridis").getLookupTable(nPts=256, alpha=True)  # pyright: ignore
+
+PICK_PIXELS = 7
 
 _GAP = (np.nan, np.nan)
 _MARKS = {
@@ -26,6 +28,13 @@ def heat_colours(values: Floats, levels: tuple[float, float], steps: int = 256) 
     return HEAT[(np.round(shares * (steps - 1)) * 255 / (steps - 1)).astype(int)]
 
 
+def nearest(position: QPointF, across: Floats, down: Floats, favoured: Booleans | bool = False) -> int | None:
+    """The point under the mouse, if any. In a crowd, a marked one is what the user means."""
+    distances = np.hypot(across - position.x(), down - position.y())
+    near = distances <= PICK_PIXELS
+    return int(np.where(near, distances - 4 * favoured, np.inf).argmin()) if near.any() else None
+
+
 def paint_dots(painter: QPainter, across: Floats, down: Floats, fills: np.ndarray, rim: QColor) -> None:
     """A dot at each pixel position, with one call to the painter for each colour."""
     known = np.isfinite(across + down)
@@ -34,7 +43,7 @@ def paint_dots(painter: QPainter, across: Floats, down: Floats, fills: np.ndarra
 
     def paint(chosen: np.ndarray | slice, colour: QColor, diameter: float) -> None:
         painter.setPen(QPen(colour, diameter, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
-        painter.drawPoints(pg.arrayToQPolygonF(across[chosen], down[chosen]))
+        painter.drawPoints(_polygon(across[chosen], down[chosen]))
 
     paint(slice(None), rim, size + 1.6)
     codes = np.ascontiguousarray(fills).view(np.uint32).ravel()
@@ -47,3 +56,10 @@ def paint_marks(painter: QPainter, across: Floats, down: Floats, mark: Literal["
     painter.strokePath(
         pg.arrayToQPath(vertices[:, 0], vertices[:, 1], connect="finite"), pen(colours().text, 1.5)
     )
+
+
+def _polygon(across: Floats, down: Floats) -> QPolygonF:
+    polygon = pg.functions.create_qpolygonf(len(across))
+    if len(across):
+        pg.functions.ndarray_from_qpolygonf(polygon)[:] = np.column_stack([across, down])
+    return polygon

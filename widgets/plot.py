@@ -21,6 +21,13 @@ pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 # A colour, the glyph to show in it (such as ■ ● ━ ✕), and what it stands for.
 KeyEntry = tuple[QColor | str, str, str]
 MAX_KEY_ENTRIES = 16
+# A step of one pixel for each arrow key.
+ARROWS = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
 
 
 def pen(colour: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
@@ -58,6 +65,8 @@ class Plot(pg.PlotWidget, Figure):
         self._key = QGraphicsTextItem(self.chart)
         self._key.document().setDocumentMargin(2)
         self.setMinimumSize(160, 110)
+        # A dropped file is the window's to take.
+        self.setAcceptDrops(False)
         self.add_save_button()
         self._ready = True
         self.name_axes(x_name, y_name)

@@ -1,5 +1,6 @@
 """A surface from above: a heat map with contours, class regions, or a curve. Data can lie on top."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,13 +11,12 @@ from ..engine.arrays import Booleans, Floats
 from ..engine.sentences import number
 from ..engine.surfaces import Surface, extent
 from .figure import Numbers
-from .markers import HEAT, heat_colours, paint_dots, paint_marks
-from .plot import KeyEntry, Plot, pen, shortened
+from .markers import HEAT, heat_colours, nearest, paint_dots, paint_marks
+from .plot import ARROWS, KeyEntry, Plot, pen, shortened
 from .theme import SERIES, colours, faded, series_colour
 
 CONTOUR_COUNT = 9
 SCALE_WIDTH = 66
-PICK_PIXELS = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +118,7 @@ class SurfaceMap(Plot):
     def _paint_cases(self, painter: QPainter, surface: Surface, cases: Cases) -> None:
         across, down = self.to_pixels(cases.x, cases.y)
         fills = (
-            heat_colours(cases.targets, surface.levels)
+            heat_colours(cases.targets, surface.levels, steps=32)
             if surface.strength is None
             else _class_colours(cases.targets)
         )
@@ -161,15 +161,11 @@ class SurfaceMap(Plot):
     def mousePressEvent(self, ev: QMouseEvent) -> None:
         if ev.button() != Qt.MouseButton.LeftButton or self.surface is None:
             return
-        if self.cases and len(self.cases.x):
-            across, down = self.to_pixels(self.cases.x, self.cases.y)
-            distances = np.nan_to_num(
-                np.hypot(across - ev.position().x(), down - ev.position().y()), nan=np.inf
-            )
-            if distances.min() <= PICK_PIXELS:
-                # In a crowd, the marked case is the one that the user means.
-                self.case_clicked.emit(int((distances - 4 * self.cases.wrong).argmin()))
-                return
+        cases = self.cases
+        found = nearest(ev.position(), *self.to_pixels(cases.x, cases.y), cases.wrong) if cases else None
+        if found is not None:
+            self.case_clicked.emit(found)
+            return
         self._dragging = self.area.contains(ev.position())
         self.mouseMoveEvent(ev)
 
@@ -181,14 +177,8 @@ class SurfaceMap(Plot):
         self._dragging = False
 
     def keyPressEvent(self, ev: QKeyEvent) -> None:
-        steps = {
-            Qt.Key.Key_Left: (-5, 0),
-            Qt.Key.Key_Right: (5, 0),
-            Qt.Key.Key_Up: (0, -5),
-            Qt.Key.Key_Down: (0, 5),
-        }
-        if self._probe and (step := steps.get(Qt.Key(ev.key()))):
-            self._move_probe(*self.to_values(self.pixel(*self._probe) + QPointF(*step)))
+        if self._probe and (step := ARROWS.get(Qt.Key(ev.key()))):
+            self._move_probe(*self.to_values(self.pixel(*self._probe) + step * 5))
         else:
             ev.ignore()
 
@@ -215,7 +205,7 @@ def surface_numbers(surface: Surface | None) -> Numbers:
         return [], []
     system, output = surface.system, surface.system.outputs[surface.output]
 
-    def cells(values: Floats, names: tuple[str, ...]) -> list[object]:
+    def cells(values: Floats, names: tuple[str, ...]) -> Sequence[object]:
         flat = values.ravel().tolist()
         return (
             [v if v != v else names[min(max(round(v), 0), len(names) - 1)] for v in flat] if names else flat

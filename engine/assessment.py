@@ -1,0 +1,99 @@
+"""A system's answers for rows of data, beside the true ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Booleans, Floats, Integers
+from .dataset import Dataset
+from .flags import Flag
+from .inference import infer
+from .model import System
+from .scoring import GUESSED
+from .sentences import counted, number
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """For one output. Arrays have an entry for each of the data's rows at `positions`."""
+
+    system: System
+    output: int
+    data: Dataset
+    positions: Integers
+    rows: Floats
+    predicted: Floats
+    # NaN where the data does not say.
+    actual: Floats
+    flags: Integers
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.system.outputs[self.output].classes
+
+    @cached_property
+    def wrong(self) -> Booleans:
+        return (self.predicted != self.actual) & ~np.isnan(self.actual) & bool(self.classes)
+
+    @cached_property
+    def unclassified(self) -> Booleans:
+        return (self.flags & GUESSED.value).astype(bool) | np.isnan(self.predicted)
+
+    @cached_property
+    def extrapolated(self) -> Booleans:
+        return (self.flags & Flag.OUT_OF_RANGE.value).astype(bool)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self.actual - self.predicted
+
+    @cached_property
+    def worst_first(self) -> Integers:
+        badness = 2.0 * self.wrong + self.unclassified if self.classes else np.abs(self.residuals)
+        return np.argsort(-np.where(np.isnan(self.predicted), np.inf, np.nan_to_num(badness)), kind="stable")
+
+    @cached_property
+    def headline(self) -> tuple[str, str]:
+        """The score, and what to hold it against."""
+        known = ~np.isnan(self.actual)
+        answered = known & ~np.isnan(self.predicted)
+        details = [
+            f"{self.unclassified.sum():,} {'unclassified' if self.classes else 'without a rule'}"
+        ] * bool(self.unclassified.any())
+        details += [f"{self.extrapolated.sum():,} out of range"] * bool(self.extrapolated.any())
+        if len(self.positions) < len(self.data):
+            details.append(f"a sample of {len(self.positions):,} rows")
+        if not answered.any():
+            name = self.system.outputs[self.output].name
+            cause = "no row has an answer" if known.any() else f"no true '{name}' to score against"
+            return counted(len(self.data), "row"), ", ".join([cause, *details])
+        if self.classes:
+            majority = np.unique(self.actual[known], return_counts=True)[1].max() / known.sum()
+            counts = f"{self.wrong.sum():,} of {known.sum():,} wrong"
+            return f"Accuracy {1 - self.wrong[known].mean():.1%}", ", ".join(
+                [counts, *details]
+            ) + f"; majority class {majority:.1%}"
+        error, spread = np.sqrt(np.mean(self.residuals[answered] ** 2)), np.std(self.actual[answered])
+        return f"RMSE {number(error)}", ", ".join(
+            [f"over {counted(answered.sum(), 'row')}", *details]
+        ) + f"; the mean gets {number(float(spread))}"
+
+
+def spread_over(count: int, most: int) -> Integers:
+    """The positions of all rows or, if they are too many, of a sample that is the same every time."""
+    return (
+        np.arange(count)
+        if count <= most
+        else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+    )
+
+
+def assess(system: System, data: Dataset, output: int, most_rows: int) -> Assessment:
+    positions = spread_over(len(data), most_rows)
+    sample = data if len(positions) == len(data) else data.take(positions)
+    rows = sample.rows_for(system)
+    result, actual = infer(system, rows), sample.targets_for(system)[:, output]
+    return Assessment(
+        system, output, data, positions, rows, result.values[:, output], actual, result.flags[:, output]
+    )

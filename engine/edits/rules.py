@@ -1,0 +1,88 @@
+"""Edits of the rule base."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from itertools import islice, product
+
+from ..errors import require
+from ..model import Compound, Condition, Consequent, Rule, System, all_of
+from .terms import map_conditions, position_of, remove_terms, terms_of, with_terms
+
+
+def change_rules(system: System, changed: Mapping[int, Rule]) -> System:
+    return replace(system, rules=tuple(changed.get(index, rule) for index, rule in enumerate(system.rules)))
+
+
+def append_rules(system: System, rules: Collection[Rule]) -> System:
+    return replace(system, rules=(*system.rules, *rules))
+
+
+def with_condition(rule: Rule, variable: int, condition: Condition | None) -> Rule:
+    """A flat rule with another condition on one input, or with None as don't-care."""
+    parts = [part for part in rule.conditions if part.variable != variable] + (
+        [condition] if condition else []
+    )
+    ordered = tuple(sorted(parts, key=lambda part: part.variable))
+    return replace(rule, antecedent=Compound(rule.antecedent.connective, ordered))
+
+
+def with_consequent(rule: Rule, output: int, consequent: Consequent | None) -> Rule:
+    kept = [other for other in rule.consequents if other.output != output] + (
+        [consequent] if consequent else []
+    )
+    return replace(rule, consequents=tuple(sorted(kept, key=lambda other: other.output)))
+
+
+def add_rule(system: System) -> System:
+    """Add a rule for the first combination of terms that has none, concluding each output's middle term."""
+    inputs = [index for index, variable in enumerate(system.inputs) if variable.terms][:4]
+    require(inputs and any(o.terms for o in system.outputs), "A rule needs an input and an output with terms")
+    taken = {rule.antecedent for rule in system.rules}
+    choices = product(*([Condition(i, term) for term in range(len(system.inputs[i].terms))] for i in inputs))
+    candidates = [all_of(*conditions) for conditions in islice(choices, len(taken) + 1)]
+    antecedent = next((candidate for candidate in candidates if candidate not in taken), candidates[0])
+    consequents = (
+        Consequent(i, len(output.terms) // 2) for i, output in enumerate(system.outputs) if output.terms
+    )
+    return append_rules(system, [Rule(antecedent, tuple(consequents))])
+
+
+def duplicate_rules(system: System, indexes: Collection[int]) -> System:
+    """Add copies at the end. Each copy gets its own copies of the private terms."""
+    copies = []
+    for rule in (system.rules[index] for index in sorted(indexes)):
+        fresh = {}
+        for variable, term in sorted(terms_of(system, rule)):
+            terms = system.variables[variable].terms
+            if terms[term].private:
+                fresh[variable, term] = len(terms)
+                system = with_terms(system, variable, (*terms, terms[term]))
+        copies.append(replace(_repointed(system, rule, fresh), origin="user", locked=False))
+    return append_rules(system, copies)
+
+
+def _repointed(system: System, rule: Rule, fresh: Mapping[tuple[int, int], int]) -> Rule:
+    first_output = len(system.inputs)
+    return replace(
+        rule,
+        antecedent=map_conditions(
+            rule.antecedent, lambda c: replace(c, term=fresh.get((position_of(system, c), c.term), c.term))
+        ),
+        consequents=tuple(
+            replace(c, term=fresh.get((first_output + c.output, c.term), c.term)) for c in rule.consequents
+        ),
+    )
+
+
+def delete_rules(system: System, indexes: Collection[int]) -> System:
+    """Delete rules, and the private terms that only they used."""
+    deleted = set(indexes)
+    kept = tuple(rule for index, rule in enumerate(system.rules) if index not in deleted)
+    freed = {used for index in deleted for used in terms_of(system, system.rules[index])}
+    freed = {(variable, term) for variable, term in freed if system.variables[variable].terms[term].private}
+    if freed:
+        freed -= {used for rule in kept for used in terms_of(system, rule)}
+    system = replace(system, rules=kept)
+    for variable in {variable for variable, _ in freed}:
+        system = remove_terms(system, variable, {term for owner, term in freed if owner == variable})
+    return system

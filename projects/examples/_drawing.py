@@ -1,0 +1,17 @@
+"""What the examples share."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.model import System, Variable
+from ...engine.rule_text import RuleText
+
+
+def with_rules(system: System, *texts: str) -> System:
+    return replace(system, rules=tuple(map(RuleText(system).read, texts)))
+
+
+def curves_of(variable: Variable) -> Floats:
+    return np.array([term.degree(np.linspace(*variable.range, 101)) for term in variable.terms])

@@ -1,0 +1,16 @@
+"""Wolberg's breast cancer cases, learned by NEFCLASS."""
+
+from ..tables import read_table
+from . import FOLDER, Example
+from ._learning import class_profiles, trained
+
+DATA = FOLDER / "wisconsin-breast-cancer.csv"
+
+EXAMPLE = Example(
+    "Wisconsin",
+    "A diagnosis in a few rules",
+    "Click a row in the list to see why it got its diagnosis. Train has the rules and their score on unseen rows.",
+    order=40,
+    build=lambda: trained(read_table(DATA)),
+    thumbnail=lambda: class_profiles(DATA.name, 0),
+)

@@ -1,0 +1,87 @@
+"""Starting Qt: with a window if there is a screen, and without one for saving plots."""
+
+import ctypes.util
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..engine.errors import UserError, require
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+_WITHOUT_SCREEN = "The commands train, eval and plot need none; see fuzzystudio --help"
+
+
+def screen_problem() -> str:
+    """Why no window can open; empty if one can.
+
+    Qt aborts the whole process when it cannot reach a display, so a child process tries first.
+    """
+    named = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+    if sys.platform == "win32" or (sys.platform == "darwin" and "SSH_CONNECTION" not in os.environ):
+        return ""
+    if not named and sys.platform != "darwin":
+        return "There is no screen (DISPLAY is not set)"
+    attempt = "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); "
+    attempt += "from PySide6.QtGui import QGuiApplication; QGuiApplication([])"
+    if (
+        subprocess.run([sys.executable, "-P", "-c", attempt], capture_output=True, check=False).returncode
+        == 0
+    ):
+        return ""
+    hint = "" if ctypes.util.find_library("xcb-cursor") else ", and Qt's library libxcb-cursor0 is missing"
+    return f"Qt cannot open the screen {os.environ.get('DISPLAY', '')}{hint}"
+
+
+def start_qt(windowless: bool = False) -> "QApplication":
+    try:
+        from PySide6.QtCore import Qt
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise UserError(
+            f"Qt cannot load ({error}). The README lists the system libraries that it needs"
+        ) from None
+    from ..widgets.theme import apply_theme
+
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    # Windows always has a desktop, and its offscreen platform finds no fonts.
+    app = QApplication(
+        ["fuzzystudio", *(("-platform", "offscreen") if windowless and os.name != "nt" else ())]
+    )
+    app.setApplicationName("Fuzzy Studio")
+    app.setStyle("Fusion")
+    hints = app.styleHints()
+    hints.colorSchemeChanged.connect(lambda scheme: apply_theme(app, scheme == Qt.ColorScheme.Dark))
+    apply_theme(app, not windowless and hints.colorScheme() == Qt.ColorScheme.Dark)
+    return app
+
+
+def keep_responsive() -> object:
+    """Settings without which a busy engine thread freezes or crashes the window. Keep what this returns."""
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    sys.setswitchinterval(0.0005)
+    # Left to itself, Python's collector may destroy a widget on the engine thread.
+    return GarbageCollector(interval=0.5)
+
+
+def open_window(path: Path | None) -> int:
+    problem = screen_problem()
+    require(not problem, f"{problem}. {_WITHOUT_SCREEN}")
+    app = start_qt()
+    from .window import Window
+
+    collector = keep_responsive()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = Window()
+    window.show()
+    if path:
+        window.files.open_path(path)
+    status = app.exec()
+    del collector
+    return status

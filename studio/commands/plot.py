@@ -1,0 +1,64 @@
+"""`fuzzystudio plot`: save a view, with no screen needed."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...engine.errors import require
+from ...projects import load_system
+from ...projects.files import about
+from ...projects.project import Project
+from ...projects.project_file import load_project
+from ..application import start_qt
+from ..table_options import Category, Encoding, Ignore, Task, open_table, refuse_overwriting
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="A project, or a .fis, .fcl or .fll file.")],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", help="A .png or .svg picture, or .csv for the numbers.")
+    ],
+    view: Annotated[
+        str, typer.Option(help="sets, surface, decision…; a wrong name lists them all.")
+    ] = "surface",
+    variable: Annotated[
+        list[str] | None, typer.Option(help="A variable to show; repeat it for x, y and the output.")
+    ] = None,
+    data: Annotated[Path | None, typer.Option(help="A table to show in place of the project's own.")] = None,
+    size: Annotated[tuple[int, int], typer.Option(metavar="WIDTH HEIGHT", min=200, max=4000)] = (720, 480),
+    category: Category = None,
+    ignore: Ignore = None,
+    task: Task = None,
+    encoding: Encoding = None,
+) -> None:
+    """Save a view of a system or a project as a picture."""
+    app = start_qt(windowless=True)
+    from PySide6.QtCore import Qt
+
+    from ..figure_files import save_figure
+    from ..workspaces.base import workspaces
+
+    owners = {name: spec for spec in workspaces().values() for name in spec.figures}
+    require(view in owners, f"There is no view '{view}'; the views are {', '.join(owners)}")
+    refuse_overwriting(output, file, data or file)
+    project = load_project(file) if file.suffix.lower() == ".fuzzy" else Project.of(load_system(file))
+    if data:
+        project = project.with_table(
+            open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
+        )
+        if design := project.design:
+            project = project.with_design(
+                replace(design, table=project.current_table), project.current_design
+            )
+    with about(file):
+        figure = owners[view].figure(view)(project, variable or [])
+    figure.widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    figure.widget.resize(*size)
+    figure.widget.show()
+    app.processEvents()
+    try:
+        save_figure(figure, output)
+    finally:
+        figure.widget.deleteLater()

@@ -1,0 +1,187 @@
+"""New, open, save and export, with the questions that keep work from being lost."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..engine.edits.variables import new_system
+from ..engine.errors import UserError
+from ..projects.examples import Example
+from ..projects.files import about, write_text
+from ..projects.formats import export_system, formats, read_system
+from ..projects.project import Design, Project
+from ..projects.project_file import load_project, save_project
+from ..widgets.figure import Figure
+from . import dialogs, figure_files
+from .workspaces.base import workspaces
+
+if TYPE_CHECKING:
+    from .window import Window
+
+PROJECT = {"Fuzzy Studio project": [".fuzzy"]}
+MAX_RECENT = 8
+
+
+def recent_files() -> list[Path]:
+    names: Any = dialogs.settings().value("recent", [], type=list)
+    return [Path(name) for name in names]
+
+
+def _remember(path: Path) -> None:
+    paths = dict.fromkeys([path.resolve(), *recent_files()])
+    dialogs.settings().setValue("recent", [str(recent) for recent in paths][:MAX_RECENT])
+
+
+def _once(work: Callable[[], Any]) -> Iterator[Any]:
+    yield work()
+
+
+class FileActions:
+    def __init__(self, window: "Window") -> None:
+        self.window, self.document = window, window.document
+
+    def may_discard(self) -> bool:
+        """Whether the open project may go: it has no unsaved work, or the user has saved it or let it go."""
+        under_way = [text for workspace in self.window.open_workspaces if (text := workspace.unsaved_work)]
+        if not self.document.is_modified and not under_way:
+            return True
+        question = " ".join([*under_way, "Save the project before closing it?"])
+        answer = dialogs.ask(self.window, question, "Save", "Discard")
+        return answer == "Discard" or (answer == "Save" and self.save())
+
+    def _replace(self, project: Project, path: Path | None = None) -> bool:
+        if not self.may_discard():
+            return False
+        self.window.engine.abandon()
+        self.document.open(project, path)
+        self.window.show_workspace(project.view.workspace)
+        return True
+
+    def _in_background(self, note: str, work: Callable[[], Any], then: Callable[[Any], None]) -> None:
+        self.window.message.say(note)
+        job = self.window.engine.start(_once(work))
+        job.finished.connect(lambda result: (self.window.message.say(""), then(result)))
+        job.failed.connect(self.window.message.error)
+
+    def new_project(self) -> None:
+        if self._replace(Project()):
+            self.window.show_start()
+
+    def new_system(self) -> None:
+        self.document.edit("New system", lambda project: project.with_design(Design(new_system())))
+        self.window.show_workspace("design")
+
+    def open_example(self, example: Example) -> None:
+        def show(project: Project) -> None:
+            if self._replace(project):
+                self.window.message.say(example.advice)
+
+        self._in_background(f"Opening {example.title}…", example.build, show)
+
+    def open(self) -> None:
+        kinds = (
+            PROJECT
+            | {found.title: [found.suffix] for found in formats() if found.can_read}
+            | self._table_kinds()
+        )
+        every = {
+            "All that Fuzzy Studio opens": [suffix for suffixes in kinds.values() for suffix in suffixes]
+        }
+        if path := dialogs.file_to_open(self.window, "Open", every | kinds):
+            self.open_path(path)
+
+    def open_table(self) -> None:
+        if path := dialogs.file_to_open(self.window, "Open data", self._table_kinds()):
+            self.open_path(path)
+
+    def _table_kinds(self) -> dict[str, list[str]]:
+        return {"Data": [suffix for spec in workspaces().values() for suffix in spec.suffixes]}
+
+    def open_path(self, path: Path) -> None:
+        """A project takes the place of the open one; a system or a table joins it."""
+        suffix = path.suffix.lower()
+        if spec := next((spec for spec in workspaces().values() if suffix in spec.suffixes), None):
+            self.window.show_workspace(spec.name).open_file(path)
+        elif suffix == ".fuzzy":
+            self._open_project(path)
+        else:
+            self._in_background(
+                f"Reading {path.name}…", lambda: read_system(path), lambda found: self._import(path, found)
+            )
+
+    def _open_project(self, path: Path) -> None:
+        def show(project: Project) -> None:
+            if self._replace(project, path):
+                _remember(path)
+
+        # If it is the open project, saving first must come before reading it.
+        if path.resolve() == (self.document.path and self.document.path.resolve()):
+            if not self.may_discard():
+                return
+            self.document.history.setClean()
+        self._in_background(f"Opening {path.name}…", lambda: load_project(path), show)
+
+    def _import(self, path: Path, imported: Any) -> None:
+        if self.document.settled.is_empty:
+            self.document.open(Project.of(imported.system))
+        else:
+            self.document.edit(
+                f"Open {path.name}", lambda project: project.with_design(Design(imported.system))
+            )
+        _remember(path)
+        self.window.show_workspace("design")
+        self.window.message.say(" ".join(imported.notes))
+
+    def _reporting(self, action: Callable[[], object]) -> bool:
+        try:
+            action()
+        except UserError as error:
+            self.window.message.error(str(error))
+            return False
+        return True
+
+    def save(self) -> bool:
+        return self._save_to(self.document.path) if self.document.path else self.save_as()
+
+    def save_as(self) -> bool:
+        path = dialogs.file_to_save(self.window, "Save the project", PROJECT, self.window.project_name)
+        return path is not None and self._save_to(path)
+
+    def _save_to(self, path: Path) -> bool:
+        # A value that is still being typed counts as entered.
+        if focused := self.window.focusWidget():
+            focused.clearFocus()
+            focused.setFocus()
+        for workspace in self.window.open_workspaces:
+            workspace.settle()
+        if not self._reporting(lambda: save_project(self.document.settled, path)):
+            return False
+        self.document.path = path
+        self.document.history.setClean()
+        _remember(path)
+        self.window.message.say("")
+        self.window.refresh()
+        return True
+
+    def export(self) -> None:
+        system, kinds = self.document.settled.system, {found.title: [found.suffix] for found in formats()}
+        if system is None or not (
+            path := dialogs.file_to_save(self.window, "Export the system", kinds, system.name)
+        ):
+            return
+
+        def write() -> None:
+            with about(path):
+                exported = export_system(system, path.suffix.lower())
+            changes = "".join(f"\n• {change}" for change in exported.changes)
+            if not changes or dialogs.ask(
+                self.window, f"{path.name} will differ from the system:{changes}", "Export"
+            ):
+                write_text(path, exported.text)
+                self.window.message.say(f"Exported to {path}")
+
+        self._reporting(write)
+
+    def save_figure(self, figure: Figure) -> None:
+        if path := dialogs.file_to_save(self.window, "Save the plot", figure_files.KINDS, "plot"):
+            self._reporting(lambda: figure_files.save_figure(figure, path))

@@ -1,0 +1,171 @@
+"""A slice through the current system that follows every drag, and the drop-downs that choose its axes."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from ..engine.arrays import Floats
+from ..engine.dataset import Dataset
+from ..engine.errors import UserError, require
+from ..engine.model import System
+from ..engine.surfaces import Surface, inputs_by_influence, sample_surface
+from ..widgets.controls import Choice, boxed, label, row
+from .document import Document
+from .engine_thread import EngineThread
+from .probe import attached_data
+
+# The time that one surface may take, during a drag and at rest, and the samples a side that follow from it.
+DRAG_SECONDS, REST_SECONDS = 0.012, 0.08
+COARSEST, FINEST = 24, 180
+
+
+class Axes(NamedTuple):
+    x: int
+    y: int | None
+    output: int
+
+
+def default_axes(system: System, data: Dataset | None) -> Axes:
+    """The two inputs that matter most, and the first output or the classes."""
+    order = list(range(len(system.inputs)))
+    if len(order) > 2:
+        try:
+            order = inputs_by_influence(system, data.rows_for(system) if data else None)
+        except UserError:
+            order = inputs_by_influence(system)
+    return Axes(order[0], order[1] if len(order) > 1 else None, system.class_output or 0)
+
+
+def named_axes(system: System, data: Dataset | None, names: list[str]) -> Axes:
+    """The axes for up to two inputs and an output that the user named."""
+    require(system.inputs and system.outputs, "A surface needs an input and an output")
+    positions = [variable_called(system, name) for name in names]
+    inputs = [position for position in positions if position < len(system.inputs)]
+    output = next((position - len(system.inputs) for position in positions if position not in inputs), None)
+    axes = (
+        Axes(inputs[0], inputs[1] if len(inputs) > 1 else None, 0) if inputs else default_axes(system, data)
+    )
+    return axes._replace(output=(system.class_output or 0) if output is None else output)
+
+
+def variable_called(system: System, name: str) -> int:
+    names = [variable.name for variable in system.variables]
+    require(name in names, f"There is no variable '{name}'; the variables are {', '.join(names)}")
+    return names.index(name)
+
+
+class LiveSurface(QWidget):
+    """Call `refresh` on every change; `computed` brings each new Surface, or None while there can be none."""
+
+    computed = Signal(object)
+
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__()
+        self.document, self.engine = document, engine
+        self.x_choice, self.y_choice = Choice("Across", characters=5), Choice("Up", characters=5)
+        self.output_choice = Choice("Output", characters=5)
+        self._output_part = boxed(row(label("of", "muted"), (self.output_choice, 1)))
+        self.setLayout(
+            row(
+                label("x", "muted"),
+                (self.x_choice, 1),
+                label("y", "muted"),
+                (self.y_choice, 1),
+                self._output_part,
+            )
+        )
+        # A fixed number of samples a side, in place of as many as time allows.
+        self.resolution: int | None = None
+        self._seconds_per_sample = 2e-6
+        self._design: object = None
+        self._asked: tuple[System, object] | None = None
+        self._axes_before = Axes(0, None, 0)
+        for choice in (self.x_choice, self.y_choice, self.output_choice):
+            choice.chosen.connect(self._choose)
+
+    @property
+    def axes(self) -> Axes | None:
+        if self.x_choice.value is None or self.output_choice.value is None:
+            return None
+        return Axes(self.x_choice.value, self.y_choice.value, self.output_choice.value)
+
+    def _select(self, axes: Axes) -> None:
+        self._axes_before = axes
+        for choice, value in zip((self.x_choice, self.y_choice, self.output_choice), axes, strict=True):
+            choice.select(value)
+
+    def _choose(self) -> None:
+        if axes := self.axes:
+            # Choosing the other axis's input swaps the two.
+            before = self._axes_before
+            if axes.x == axes.y:
+                axes = (
+                    axes._replace(x=axes.x, y=None)
+                    if before.y is None
+                    else axes._replace(x=before.y, y=before.x)
+                )
+            self._select(axes)
+            self.refresh()
+
+    def refresh(self) -> None:
+        system = self.document.system or System()
+        inputs = list(enumerate(variable.name for variable in system.inputs))
+        self.x_choice.offer(inputs)
+        self.y_choice.offer([*inputs, (None, "(a curve)")])
+        self.output_choice.offer(enumerate(output.name for output in system.outputs))
+        self._output_part.setVisible(len(system.outputs) > 1)
+        design = (
+            self.document.generation,
+            self.document.project.current_design,
+            len(inputs),
+            len(system.outputs),
+        )
+        if design != self._design and self.axes:
+            self._select(default_axes(system, attached_data(self.document.project)))
+        self._design = design
+        if (axes := self.axes) is None:
+            self._asked = None
+            self.computed.emit(None)
+            return
+        probe = self.document.probe
+        held = np.delete(probe, [index for index in axes[:2] if index is not None]).tobytes()
+        request = (axes, held, self.resolution, self.document.is_previewing)
+        if not (self._asked and self._asked[0] is system and self._asked[1] == request):
+            self._asked = system, request
+            self.engine.live(
+                self, self._work(system, probe, axes), lambda surface: self._show(surface, design)
+            )
+
+    def _work(self, system: System, probe: Floats, axes: Axes) -> Callable[[], Surface]:
+        budget, fixed = DRAG_SECONDS if self.document.is_previewing else REST_SECONDS, self.resolution
+
+        def work() -> Surface:
+            side = fixed or int(np.clip((budget / self._seconds_per_sample) ** 0.5, COARSEST, FINEST))
+            started = time.thread_time()
+            surface = sample_surface(system, probe, *axes, resolution=side)
+            if not fixed and axes.y is not None:
+                cost = (time.thread_time() - started) / surface.values.size
+                self._seconds_per_sample = (self._seconds_per_sample + cost) / 2
+            return surface
+
+        return work
+
+    def _show(self, surface: Surface, design: object) -> None:
+        if design == self._design:
+            self.computed.emit(surface)
+
+    def probe_place(self) -> tuple[float, float] | None:
+        axes, probe = self.axes, self.document.probe
+        return None if axes is None else (probe[axes.x], 0.0 if axes.y is None else probe[axes.y])
+
+    def move_probe(self, x: float, y: float) -> None:
+        if axes := self.axes:
+            probe = self.document.probe
+            probe[axes.x] = x
+            if axes.y is not None:
+                probe[axes.y] = y
+            self.document.move_probe(probe)

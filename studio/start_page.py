@@ -1,0 +1,106 @@
+"""The first page: ways to begin, examples and recent files."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QPainter, QPixmap, QPolygonF, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QToolButton, QWidget
+
+from ..engine.arrays import Floats
+from ..projects.examples import Example, examples
+from ..widgets.controls import boxed, button, caption, column, label, panel, row, scrolling, tooltip
+from ..widgets.plot import pen
+from ..widgets.theme import series_colour
+from .file_actions import recent_files
+
+THUMBNAIL = QSize(176, 72)
+TILES_ACROSS = 4
+
+
+def thumbnail(curves: Floats, size: QSize = THUMBNAIL, width: float = 2) -> QIcon:
+    picture = QPixmap(size * 2)
+    picture.setDevicePixelRatio(2)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for index, heights in enumerate(curves):
+            across, down = (
+                np.linspace(3, size.width() - 3, len(heights)),
+                3 + (size.height() - 6) * (1 - heights),
+            )
+            line = [QPointF(x, y) for x, y in zip(across, down, strict=True)]
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(series_colour(index, 0.14))
+            floor = size.height() - 3
+            painter.drawPolygon(QPolygonF([QPointF(across[0], floor), *line, QPointF(across[-1], floor)]))
+            painter.setPen(pen(series_colour(index), 2 * width))
+            painter.drawPolyline(QPolygonF(line))
+    return QIcon(picture)
+
+
+class StartPage(QWidget):
+    example_chosen = Signal(object)
+    file_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.new_system = button("New system", primary=True, tip="Draw sets and rules from nothing")
+        self.train = button(
+            "Train from a file…", primary=True, tip="Learn rules from a CSV, TSV or xlsx file"
+        )
+        self.open = button("Open…", tip="A project, or a .fis, .fcl or .fll system")
+        self.recent = QListWidget()
+        self.recent.setAccessibleName("Recent files")
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.recent.itemClicked.connect(
+            lambda item: self.file_chosen.emit(item.data(Qt.ItemDataRole.UserRole))
+        )
+        self.recent.itemActivated.connect(
+            lambda item: self.file_chosen.emit(item.data(Qt.ItemDataRole.UserRole))
+        )
+        self._no_recent = label("Files that you open or save will be listed here.", "muted", wrap=True)
+        self.tiles = {name: self._tile(example) for name, example in examples().items()}
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(10)
+        for place, tile in enumerate(self.tiles.values()):
+            grid.addWidget(tile, *divmod(place, TILES_ACROSS))
+        grid.setRowStretch(grid.rowCount(), 1)
+        side = boxed(
+            column(
+                label("Fuzzy Studio", "title"),
+                label(
+                    "Draw a fuzzy system or learn one from data, and see why it answers as it does.",
+                    "muted",
+                    wrap=True,
+                ),
+                self.new_system,
+                self.train,
+                self.open,
+                label("You can also drop a file on this window.", "muted", wrap=True),
+                (panel(label("Recent", "heading"), self._no_recent, (self.recent, 1)), 1),
+                spacing=10,
+            )
+        )
+        side.setFixedWidth(290)
+        gallery = column(label("Examples", "figure"), (scrolling(boxed(grid)), 1), spacing=10)
+        self.setLayout(row(side, (gallery, 1), spacing=28, margin=22))
+
+    def _tile(self, example: Example) -> QToolButton:
+        tile = QToolButton()
+        tile.setObjectName("tile")
+        tile.setText(caption(f"{example.title}\n{example.summary}"))
+        tile.setIconSize(THUMBNAIL)
+        tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        tile.setIcon(thumbnail(example.thumbnail()))
+        tile.setToolTip(tooltip(example.advice))
+        tile.setSizePolicy(tile.sizePolicy().Policy.Ignored, tile.sizePolicy().Policy.Fixed)
+        tile.clicked.connect(lambda: self.example_chosen.emit(example))
+        return tile
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.recent.clear()
+        for path in recent_files():
+            item = QListWidgetItem(path.name, self.recent)
+            item.setData(Qt.ItemDataRole.UserRole, path)
+            item.setToolTip(tooltip(str(path)))
+        self._no_recent.setVisible(not self.recent.count())

@@ -1,0 +1,213 @@
+"""The main window: menus, the project panel, and the start page or a workspace."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QMimeData, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, QToolBar, QToolButton
+
+from ..widgets.controls import Message, boxed, caption, column, icon, panel, row, split, tool
+from ..widgets.figure import SaveRequest
+from ..widgets.theme import apply_theme
+from .document import Document
+from .engine_thread import EngineThread
+from .file_actions import FileActions, recent_files
+from .project_panel import ProjectPanel
+from .start_page import StartPage, thumbnail
+from .workspaces.base import Workspace, workspaces
+
+Keys = QKeySequence.StandardKey
+
+
+class _Notice(Message):
+    """The window's message line, which the user can dismiss."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.dismiss = tool("close", "Dismiss", self.hide)
+        self.setLayout(row(None, self.dismiss))
+        self.setContentsMargins(0, 0, 24, 0)
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.document = Document(self)
+        self.engine = EngineThread(self)
+        self.files = FileActions(self)
+        self.message = _Notice()
+        self.start_page = StartPage()
+        self.project_panel = ProjectPanel(self.document)
+        self.toolbar = QToolBar("Tools", movable=False, iconSize=QSize(18, 18))
+        self.commands: dict[str, QAction] = {}
+        self._workspaces: dict[str, Workspace] = {}
+        self._stack = QStackedWidget()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        desk = split(Qt.Orientation.Horizontal, (panel(self.project_panel), 176), (self._stack, 1172))
+        desk.setStretchFactor(1, 1)
+        self._pages.addWidget(desk)
+        self.setCentralWidget(boxed(column((self._pages, 1), self.message, margin=6)))
+        self._add_menus()
+        self._add_toolbar()
+        self._connect()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(thumbnail(np.array([[0, 1, 0, 0], [0, 0, 1, 0]]), QSize(64, 64), width=4))
+        self.resize(QSize(1366, 768).boundedTo(self.screen().availableSize()))
+        self.show_start()
+        self.refresh()
+
+    def _command(
+        self, menu: QMenu, text: str, run: Callable[[], object], keys: Keys | str = "", image: str = ""
+    ) -> QAction:
+        action = self.commands[text.replace("&", "").rstrip("…")] = menu.addAction(text)
+        action.triggered.connect(lambda: run())
+        action.setShortcut(QKeySequence(keys))
+        if image:
+            action.setIcon(icon(image))
+        return action
+
+    def _add_menus(self) -> None:
+        files, history = self.files, self.document.history
+        menu = self.menuBar().addMenu("&File")
+        self._command(menu, "&New project", files.new_project, Keys.New)
+        self._command(menu, "New s&ystem", files.new_system, "Ctrl+Shift+N")
+        self._command(menu, "&Open…", files.open, Keys.Open, "folder-open-outline")
+        self._recent_menu = menu.addMenu("Open &recent")
+        self._recent_menu.aboutToShow.connect(self._list_recent)
+        menu.addSeparator()
+        self._command(menu, "&Save", files.save, Keys.Save, "content-save-outline")
+        self._command(menu, "Save &as…", files.save_as, "Ctrl+Shift+S")
+        self._command(menu, "&Export system…", files.export, "Ctrl+E", "file-export-outline")
+        menu.addSeparator()
+        self._command(menu, "&Quit", self.close, "Ctrl+Q")
+        menu = self.menuBar().addMenu("&Edit")
+        self._command(menu, "&Undo", history.undo, Keys.Undo, "undo")
+        self._command(menu, "&Redo", history.redo, image="redo").setShortcuts(
+            [QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")]
+        )
+        menu = self.menuBar().addMenu("&View")
+        self._tabs = QActionGroup(self)
+        self._tabs.addAction(self._command(menu, "Start", self.show_start, "Ctrl+0", "home-outline"))
+        for number, spec in enumerate(workspaces().values(), 1):
+            action = self._command(
+                menu,
+                spec.title,
+                lambda name=spec.name: self.show_workspace(name),
+                f"Ctrl+{number}",
+                spec.icon,
+            )
+            self._tabs.addAction(action)
+        for action in self._tabs.actions():
+            action.setCheckable(True)
+        menu.addSeparator()
+        if isinstance(app := QApplication.instance(), QApplication):
+            self._command(menu, "&Light", lambda: apply_theme(app, dark=False))
+            self._command(menu, "&Dark", lambda: apply_theme(app, dark=True))
+
+    def _add_toolbar(self) -> None:
+        self.addToolBar(self.toolbar)
+        self.toolbar.toggleViewAction().setVisible(False)
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar.addActions(self._tabs.actions())
+        self.toolbar.addWidget(gap := boxed(row(None)))
+        gap.setSizePolicy(gap.sizePolicy().Policy.Expanding, gap.sizePolicy().Policy.Preferred)
+        for name in ("Undo", "Redo", "Open", "Save", "Export system"):
+            self.commands[name].setIconText(name.split()[0])
+            self.toolbar.addAction(self.commands[name])
+
+    def _connect(self) -> None:
+        self.document.changed.connect(self.refresh)
+        self.document.history.indexChanged.connect(self.refresh)
+        self.document.history.cleanChanged.connect(self.refresh)
+        self.engine.failed.connect(self.message.error)
+        self.project_panel.switch_requested.connect(self.show_workspace)
+        self.start_page.new_system.clicked.connect(self.files.new_system)
+        self.start_page.train.clicked.connect(self.files.open_table)
+        self.start_page.open.clicked.connect(self.files.open)
+        self.start_page.example_chosen.connect(self.files.open_example)
+        self.start_page.file_chosen.connect(self.files.open_path)
+
+    def _list_recent(self) -> None:
+        self._recent_menu.clear()
+        for path in recent_files():
+            self._recent_menu.addAction(caption(str(path)), lambda path=path: self.files.open_path(path))
+
+    def button(self, command: str) -> QToolButton:
+        """The toolbar's button for a command."""
+        found = self.toolbar.widgetForAction(self.commands[command])
+        assert isinstance(found, QToolButton)
+        return found
+
+    @property
+    def project_name(self) -> str:
+        document = self.document
+        return (
+            document.path.stem if document.path else document.system.name if document.system else "Untitled"
+        )
+
+    def refresh(self) -> None:
+        document, history = self.document, self.document.history
+        name = f"{self.project_name}{'*' if document.is_modified else ''} – "
+        self.setWindowTitle(f"{name if document.path or not document.settled.is_empty else ''}Fuzzy Studio")
+        steps = {
+            "Undo": (history.canUndo(), history.undoText()),
+            "Redo": (history.canRedo(), history.redoText()),
+        }
+        for verb, (possible, text) in steps.items():
+            self.commands[verb].setEnabled(possible)
+            self.commands[verb].setText(caption(f"{verb}: {text}") if possible else verb)
+        self.commands["Export system"].setEnabled(document.system is not None)
+
+    @property
+    def open_workspaces(self) -> list[Workspace]:
+        return list(self._workspaces.values())
+
+    def show_start(self) -> None:
+        self._pages.setCurrentIndex(0)
+        self.commands["Start"].setChecked(True)
+
+    def show_workspace(self, name: str) -> Workspace:
+        spec = workspaces().get(name) or workspaces()["design"]
+        if spec.name not in self._workspaces:
+            workspace = self._workspaces[spec.name] = spec.create(self.document, self.engine)
+            workspace.switch_requested.connect(self.show_workspace)
+            workspace.complained.connect(self.message.error)
+            workspace.noted.connect(self.message.say)
+            self._stack.addWidget(workspace)
+        self._stack.setCurrentWidget(self._workspaces[spec.name])
+        self._pages.setCurrentIndex(1)
+        self.commands[spec.title].setChecked(True)
+        if self.document.settled.view.workspace != spec.name:
+            self.message.hide()
+            self.document.look(
+                lambda project: replace(project, view=replace(project.view, workspace=spec.name))
+            )
+        return self._workspaces[spec.name]
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, SaveRequest):
+            self.files.save_figure(event.figure)
+            return True
+        return super().event(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(_dropped_paths(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for path in _dropped_paths(event.mimeData()):
+            self.files.open_path(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.files.may_discard())
+        if event.isAccepted():
+            self.engine.close()
+            # The history clears itself as it is destroyed, when the views are already gone.
+            self.document.history.blockSignals(True)
+
+
+def _dropped_paths(dropped: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]

@@ -1,0 +1,40 @@
+"""Design's plots, for `fuzzystudio plot`."""
+
+from ....engine.errors import require
+from ....engine.surfaces import sample_surface
+from ....projects.project import Project
+from ....widgets.sets_plot import SetsPlot
+from ....widgets.surface_map import SurfaceMap
+from ....widgets.surface_mesh import MESH_RESOLUTION, SurfaceMesh
+from ...live_surface import FINEST, named_axes, variable_called
+from ...probe import attached_data, probe_of, system_of
+
+
+def sets(project: Project, names: list[str]) -> SetsPlot:
+    system, plot = system_of(project), SetsPlot()
+    require(system.variables, "The system has no variables")
+    data = attached_data(project)
+    first = named_axes(system, data, []).x if system.inputs and system.outputs else 0
+    plot.set_variable(system.variables[variable_called(system, names[0]) if names else first], data)
+    return plot
+
+
+def surface(project: Project, names: list[str]) -> SurfaceMap:
+    system, plot = system_of(project), SurfaceMap()
+    axes = named_axes(system, attached_data(project), names)
+    plot.set_surface(sample_surface(system, probe_of(project), *axes, resolution=FINEST))
+    return plot
+
+
+def solid_surface(project: Project, names: list[str]) -> SurfaceMesh:
+    system, plot = system_of(project), SurfaceMesh()
+    axes = named_axes(system, attached_data(project), names)
+    require(
+        axes.y is not None and not system.outputs[axes.output].classes,
+        "A 3-D view needs two inputs and a numeric output",
+    )
+    plot.set_surface(sample_surface(system, probe_of(project), *axes, resolution=MESH_RESOLUTION))
+    return plot
+
+
+FIGURES = {"sets": sets, "surface": surface, "surface-3d": solid_surface}

@@ -1,0 +1,229 @@
+"""The variables of the system, and the membership editor for one of them."""
+
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from ....engine.edits import variables as edits
+from ....engine.edits.partition import can_partition
+from ....engine.edits.terms import change_kind, change_term
+from ....engine.model import Output, System
+from ....widgets.controls import (
+    Message,
+    NumberField,
+    TextField,
+    boxed,
+    column,
+    icon,
+    label,
+    row,
+    tool,
+    tooltip,
+)
+from ....widgets.split_form import SplitForm
+from ....widgets.term_form import TermForm
+from ...document import Document
+from ...engine_thread import EngineThread
+from ...live_sets import LiveSets
+
+
+class VariablesPanel(QWidget):
+    variable_selected = Signal()
+
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__()
+        self.document = document
+        self.message = Message()
+        self.editor = LiveSets(document, engine)
+        self.term_form = TermForm()
+        self.split_form = SplitForm()
+        self._listed: object = None
+        self.list = QListWidget()
+        self.list.setAccessibleName("Variables")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.add_input = tool("plus", "Add an input", lambda: self._add(output=False), "Input")
+        self.add_output = tool("plus", "Add an output", lambda: self._add(output=True), "Output")
+        self.remove = tool("trash-can-outline", "Remove this variable", self._remove)
+        self.name = TextField("Variable's name")
+        self.low, self.high = (
+            NumberField("The range's lower end", 56),
+            NumberField("The range's upper end", 56),
+        )
+        self.stretch = tool(
+            "arrow-expand-horizontal", "Stretch the sets along when the range changes", toggle=True
+        )
+        self.clamp = tool(
+            "arrow-collapse-horizontal", "Clamp: move a value outside the range to its edge", toggle=True
+        )
+        self.add_term = tool("plus", "Add a term; or double-click the plot", self.editor.add, "Term")
+        self.delete_term = tool(
+            "trash-can-outline", "Delete the selected term", lambda: self.editor.delete(self.editor.selected)
+        )
+        self.split = tool(
+            "chart-multiline", "Split the range into evenly spaced terms", text="Split", toggle=True
+        )
+        self.sketch = tool(
+            "draw", "Sketch a set freehand; the nearest shape is fitted", text="Sketch", toggle=True
+        )
+        self.snap = tool("magnet", "Snap dragged points to round values", text="Snap", toggle=True)
+        self.partition = tool(
+            "link-variant",
+            "Keep neighbouring triangles and trapezoids summing to 1",
+            text="Sum to 1",
+            toggle=True,
+        )
+        self._range = boxed(
+            row(label("Range", "muted"), self.low, label("to", "muted"), self.high, self.stretch, self.clamp)
+        )
+        self._lay_out()
+        self._connect()
+
+    def _lay_out(self) -> None:
+        heading = row(label("Variables", "heading"), None, self.remove)
+        side = boxed(column(heading, (self.list, 1), row(self.add_input, self.add_output, spacing=0)))
+        side.setFixedWidth(self.add_input.sizeHint().width() + self.add_output.sizeHint().width() + 4)
+        # The tools stand side by side with tight margins, so that all fit a small screen.
+        self.tools = row(
+            self.add_term,
+            self.delete_term,
+            self.split,
+            self.sketch,
+            None,
+            self.snap,
+            self.partition,
+            spacing=1,
+        )
+        self._details = boxed(
+            column(
+                row(label("Name", "muted"), (self.name, 1), self._range),
+                self.tools,
+                self.split_form,
+                (self.editor, 1),
+                self.message,
+                self.term_form,
+                spacing=4,
+            )
+        )
+        self.split_form.hide()
+        self.setLayout(row(side, (self._details, 1), spacing=10))
+
+    def _connect(self) -> None:
+        editor, form = self.editor, self.term_form
+        self.list.currentRowChanged.connect(self._select_variable)
+        self.name.entered.connect(
+            lambda name: editor.edit("Rename a variable", lambda s, v: edits.rename_variable(s, v, name))
+        )
+        self.low.changed.connect(lambda low: self._change_range(low, None))
+        self.high.changed.connect(lambda high: self._change_range(None, high))
+        self.stretch.setChecked(True)
+        self.clamp.clicked.connect(
+            lambda on: editor.edit("Change clamping", lambda s, v: edits.change_variable(s, v, clamp=on))
+        )
+        self.split.toggled.connect(self.split_form.setVisible)
+        self.split_form.requested.connect(self._split)
+        self.sketch.toggled.connect(lambda on: setattr(editor, "sketching", on))
+        self.snap.toggled.connect(lambda on: setattr(editor, "snapping", on))
+        self.partition.toggled.connect(lambda on: setattr(editor, "keeps_partition", on))
+        editor.sketched.connect(lambda: self.sketch.setChecked(False))
+        editor.selection_changed.connect(self._show_term)
+        editor.noted.connect(self.message.say)
+        form.selected.connect(editor.select)
+        form.reshaped.connect(editor.reshape)
+        form.changed.connect(self._change_term)
+        form.kind_chosen.connect(self._convert)
+        for source in (editor, form, self.low, self.high):
+            source.refused.connect(self._refuse)
+        self.document.history.indexChanged.connect(self.message.hide)
+
+    @property
+    def position(self) -> int | None:
+        return self.list.currentRow() if self.list.currentRow() >= 0 else None
+
+    def refresh(self, system: System) -> None:
+        listed = ([variable.name for variable in system.variables], len(system.inputs))
+        if listed != self._listed:
+            self._listed = listed
+            self._fill_list(system)
+        self.editor.show_variable(self.position)
+        variable = self.editor.variable
+        self._details.setEnabled(variable is not None)
+        self.remove.setEnabled(variable is not None)
+        self._show_term()
+        if variable:
+            self.name.show_text(variable.name)
+            self.low.show_value(variable.range[0])
+            self.high.show_value(variable.range[1])
+            self.clamp.setChecked(variable.clamp)
+            numeric = not variable.categories and not (
+                isinstance(variable, Output) and variable.kind == "classes"
+            )
+            self._range.setVisible(numeric)
+            self.sketch.setEnabled(numeric)
+            self.split.setEnabled(edits.can_split(variable))
+            self.partition.setEnabled(can_partition(variable))
+
+    def _fill_list(self, system: System) -> None:
+        position = min(self.position or 0, len(system.variables) - 1)
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            for variable in system.variables:
+                side = "output" if isinstance(variable, Output) else "input"
+                item = QListWidgetItem(icon("export" if side == "output" else "import"), variable.name)
+                item.setToolTip(tooltip(f"{variable.name} ({side})"))
+                self.list.addItem(item)
+            self.list.setCurrentRow(position)
+
+    def _select_variable(self) -> None:
+        self.message.hide()
+        self.variable_selected.emit()
+
+    def _show_term(self) -> None:
+        self.term_form.set_term(self.document.system or System(), self.editor.variable, self.editor.selected)
+        self.delete_term.setEnabled(self.editor.selected is not None)
+
+    def _refuse(self, reason: str) -> None:
+        self.message.error(reason)
+        self.refresh(self.document.system or System())
+
+    def _add(self, output: bool) -> None:
+        if system := self.document.settled.system:
+            grown = edits.add_output(system) if output else edits.add_input(system)
+            self.document.edit_system("Add a variable", grown)
+            self.list.setCurrentRow(len(grown.variables if output else grown.inputs) - 1)
+            self.name.setFocus()
+            self.name.selectAll()
+
+    def _remove(self) -> None:
+        self.editor.edit("Remove a variable", edits.remove_variable)
+
+    def _change_range(self, low: float | None, high: float | None) -> None:
+        def change(system: System, position: int) -> System:
+            old = system.variables[position]
+            # An end typed past the other takes that along, so that 100 to 200 can be typed in reading order.
+            ends = (
+                (low, old.range[1] if low < old.range[1] else low + old.span)
+                if low is not None
+                else (old.range[0], high or 0.0)
+            )
+            return edits.change_range(system, position, *ends, stretch=self.stretch.isChecked())
+
+        self.editor.edit("Change a range", change)
+
+    def _split(self, names: list[str]) -> None:
+        if self.editor.edit(
+            "Split a range", lambda system, variable: edits.split_range(system, variable, names)
+        ):
+            self.split.setChecked(False)
+
+    def _change_term(self, changes: dict[str, Any]) -> None:
+        if (term := self.editor.selected) is not None:
+            self.editor.edit(
+                "Change a term", lambda system, variable: change_term(system, variable, term, **changes)
+            )
+
+    def _convert(self, kind: type) -> None:
+        if (term := self.editor.selected) is not None:
+            self.editor.edit(
+                "Change a shape", lambda system, variable: change_kind(system, variable, term, kind)
+            )

@@ -1,0 +1,81 @@
+"""Inspect's plots, for `fuzzystudio plot`."""
+
+import numpy as np
+
+from ....engine.assessment import Assessment, assess
+from ....engine.errors import UserError, require
+from ....engine.network import network_of
+from ....engine.surfaces import sample_surface
+from ....projects.project import Project
+from ....projects.tables import Table
+from ....widgets.case_plots import ErrorPlot, cases_over
+from ....widgets.network_view import NetworkView
+from ....widgets.surface_map import SurfaceMap
+from ...live_surface import FINEST, Axes, named_axes
+from ...probe import attached_data, data_for, probe_of, system_of
+
+# A larger table is assessed on a sample.
+MOST_ROWS = 200_000
+
+
+def show_residuals(plot: ErrorPlot, assessment: Assessment, table: Table, against: int | None) -> None:
+    """Residuals against an input, or for None over time."""
+    if against is None:
+        times = np.argsort(table.time_order)[assessment.positions] + 1.0
+        plot.show_residuals(
+            assessment, "row, in time order" if table.timeline else "row, in file order", times
+        )
+    else:
+        variable = assessment.system.inputs[against]
+        plot.show_residuals(assessment, variable.name, assessment.rows[:, against], variable.categories)
+
+
+def _axes(project: Project, names: list[str]) -> Axes:
+    return named_axes(system_of(project), attached_data(project), names)
+
+
+def _numeric_assessment(project: Project, axes: Axes) -> tuple[Assessment, Table]:
+    system, table = system_of(project), project.attached_table
+    if table is None:
+        raise UserError("This view needs data; give a table with --data")
+    require(
+        not system.outputs[axes.output].classes, "This view is for numbers; for classes use --view decision"
+    )
+    return assess(system, data_for(table, system), axes.output, MOST_ROWS), table
+
+
+def decision(project: Project, names: list[str]) -> SurfaceMap:
+    system, table, axes, plot = (
+        system_of(project),
+        project.attached_table,
+        _axes(project, names),
+        SurfaceMap(),
+    )
+    surface = sample_surface(system, probe_of(project), *axes, resolution=FINEST)
+    assessment = (
+        assess(system, data_for(table, system), axes.output, MOST_ROWS) if table and table.has_rows else None
+    )
+    plot.set_surface(surface, assessment and cases_over(surface, assessment)[0])
+    return plot
+
+
+def fit(project: Project, names: list[str]) -> ErrorPlot:
+    plot = ErrorPlot()
+    plot.show_fit(_numeric_assessment(project, _axes(project, names))[0])
+    return plot
+
+
+def residuals(project: Project, names: list[str]) -> ErrorPlot:
+    plot, axes = ErrorPlot(), _axes(project, names)
+    by_input = system_of(project).inputs[axes.x].name in names
+    show_residuals(plot, *_numeric_assessment(project, axes), axes.x if by_input else None)
+    return plot
+
+
+def network(project: Project, names: list[str]) -> NetworkView:
+    view = NetworkView()
+    view.set_network(network_of(system_of(project), probe_of(project), _axes(project, names).output))
+    return view
+
+
+FIGURES = {"decision": decision, "fit": fit, "residuals": residuals, "network": network}

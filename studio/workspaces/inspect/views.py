@@ -1,0 +1,134 @@
+"""The tabs that show a system with its data: decisions, fit, residuals, the network and the equations."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget
+
+from ....engine.assessment import Assessment
+from ....engine.model import System
+from ....engine.network import network_of
+from ....engine.sentences import equations
+from ....engine.surfaces import Surface
+from ....widgets.case_list import shown_value
+from ....widgets.case_plots import ErrorPlot, cases_over
+from ....widgets.controls import Choice, boxed, button, column, label, row, tooltip
+from ....widgets.network_view import NetworkView
+from ....widgets.surface_map import SurfaceMap
+from ...document import Document
+from ...engine_thread import EngineThread
+from ...live_surface import LiveSurface
+from .figures import show_residuals
+
+MOST_HELD_NAMED = 3
+
+
+class Views(QTabWidget):
+    # A position in the assessment.
+    case_clicked = Signal(int)
+
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__()
+        self.document, self.engine = document, engine
+        self.assessment: Assessment | None = None
+        self.live = LiveSurface(document, engine)
+        self.map, self.fit, self.residuals, self.network = (
+            SurfaceMap(),
+            ErrorPlot(),
+            ErrorPlot(),
+            NetworkView(),
+        )
+        self.against = Choice("Residuals against", characters=20)
+        self.equations = QPlainTextEdit(readOnly=True)
+        self.equations.setAccessibleName("Equations")
+        self.copy = button("Copy", lambda: QApplication.clipboard().setText(self.equations.toPlainText()))
+        self.held = label(style="muted", wrap=True)
+        self.held.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self._case_notes = ""
+        self._drawn = None
+        self._written: System | None = None
+        self.addTab(boxed(column(self.live, (self.map, 1), self.held, spacing=2, margin=2)), "Decision")
+        self.addTab(self.fit, "Predicted against actual")
+        self.addTab(
+            boxed(column(row(label("Against", "muted"), self.against, None), (self.residuals, 1), margin=2)),
+            "Residuals",
+        )
+        self.addTab(self.network, "Network")
+        self.addTab(boxed(column((self.equations, 1), row(None, self.copy), margin=2)), "Equations")
+        self.live.computed.connect(self._show_surface)
+        self.map.probe_moved.connect(self.live.move_probe)
+        self.map.case_clicked.connect(
+            lambda index: self._drawn is not None and self.case_clicked.emit(int(self._drawn[index]))
+        )
+        self.fit.case_clicked.connect(self.case_clicked)
+        self.residuals.case_clicked.connect(self.case_clicked)
+        self.against.chosen.connect(self._show_errors)
+        self.currentChanged.connect(self.refresh)
+
+    @property
+    def output(self) -> int:
+        return self.live.output_choice.value or 0
+
+    def refresh(self) -> None:
+        system = self.document.system
+        if system is None:
+            return
+        self.live.refresh()
+        self.map.set_probe(self.live.probe_place())
+        self._say_what_is_held()
+        classes = bool(system.outputs[self.output].classes)
+        self.setTabText(0, "Decision" if classes else "Surface")
+        for tab in (1, 2):
+            self.setTabVisible(tab, not classes and self.document.project.attached_table is not None)
+        self.against.offer([(None, "time"), *enumerate(variable.name for variable in system.inputs)])
+        probe, output = self.document.probe, self.output
+        if self.currentWidget() is self.network:
+            self.engine.live(
+                self.network, lambda: network_of(system, probe, output), self.network.set_network
+            )
+        elif self.currentIndex() == 4 and system is not self._written:
+            self._written = system
+            self.engine.live(self.equations, lambda: equations(system), self.equations.setPlainText)
+
+    def set_assessment(self, assessment: Assessment | None) -> None:
+        self.assessment = assessment
+        self._show_surface(self.map.surface)
+        self._show_errors()
+
+    def select_case(self, case: int | None) -> None:
+        for plot in (self.fit, self.residuals):
+            plot.selected = case
+            plot.repaint_soon()
+
+    def _show_surface(self, surface: Surface | None) -> None:
+        found, cases, self._drawn, self._case_notes = self.assessment, None, None, ""
+        if (
+            surface
+            and found
+            and (len(surface.system.inputs), surface.output) == (len(found.system.inputs), found.output)
+        ):
+            cases, self._drawn, self._case_notes = cases_over(surface, found)
+        self.map.set_surface(surface, cases)
+        self.map.set_probe(self.live.probe_place())
+        self._say_what_is_held()
+
+    def _show_errors(self) -> None:
+        found, table = self.assessment, self.document.project.attached_table
+        if found and table and not found.classes and len(found.data) == table.row_count:
+            self.fit.show_fit(found)
+            show_residuals(self.residuals, found, table, self.against.value)
+
+    def _say_what_is_held(self) -> None:
+        system, axes = self.document.system, self.live.axes
+        if system is None or axes is None:
+            return
+        tested = {condition.variable for rule in system.rules for condition in rule.conditions}
+        others = sorted(
+            set(range(len(system.inputs))) - set(axes[:2]), key=lambda index: (index not in tested, index)
+        )
+        probe = self.document.probe
+        held = [
+            f"{system.inputs[i].name} = {shown_value(probe[i], system.inputs[i].categories)}" for i in others
+        ]
+        more = f" and {len(held) - MOST_HELD_NAMED} more under Values" if len(held) > MOST_HELD_NAMED else ""
+        where = f"Held at the probe: {', '.join(held[:MOST_HELD_NAMED])}{more}. " if held else ""
+        self.held.setText(where + self._case_notes)
+        self.held.setToolTip(tooltip("\n".join([*held, self._case_notes]).strip()))

@@ -1,0 +1,247 @@
+"""The Inspect workspace: a system beside its data, one row at a time, with its sets at hand."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QTabWidget
+
+from ....engine.assessment import Assessment, assess
+from ....engine.errors import UserError
+from ....engine.explanations import explain
+from ....engine.model import System
+from ....engine.sentences import number
+from ....projects.files import replacing
+from ....projects.project import Project
+from ....projects.tables import SUFFIXES, Table, reading_table, write_predictions
+from ....widgets.case_list import CaseList, shown_value
+from ....widgets.controls import Choice, boxed, button, column, empty_view, label, panel, row, split, tooltip
+from ....widgets.probe_form import ProbeForm
+from ....widgets.reasons_view import ReasonsView
+from ... import dialogs
+from ...document import Document
+from ...engine_thread import EngineThread
+from ...live_sets import LiveSets
+from ...probe import data_for
+from ..base import Workspace
+from .figures import MOST_ROWS
+from .views import Views
+
+MOST_ROWS_IN_A_DRAG = 20_000
+
+
+class InspectWorkspace(Workspace):
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__(document, engine)
+        self.views = Views(document, engine)
+        self.cases = CaseList()
+        self.sets = LiveSets(document, engine)
+        self.variable = Choice("Variable", characters=18)
+        self.reasons = ReasonsView()
+        self.probe = ProbeForm()
+        self.score, self.details = label(style="figure"), label(style="muted")
+        self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.score_file = button("Score a file…", self._score_file, tip="Run this system on another table")
+        self.save_predictions = button("Save predictions…", self._save_predictions)
+        self._asked: tuple[System, Table | None, int, bool] | None = None
+        self._axes: object = None
+        # The position in the table of the row that was clicked.
+        self._row: int | None = None
+        self._lay_out()
+        for source in (self.views, self.cases):
+            source.case_clicked.connect(self._select)
+        for choice in (self.variable, self.views.live.x_choice, self.views.live.output_choice):
+            choice.chosen.connect(self.refresh)
+        self.probe.moved.connect(document.move_probe)
+        self.probe.refused.connect(self.complained)
+        self.sets.refused.connect(self.complained)
+        self.sets.noted.connect(self.noted)
+
+    def _lay_out(self) -> None:
+        self.side = QTabWidget()
+        self.side.addTab(self.reasons, "Why")
+        self.side.addTab(self.probe, "Values")
+        self._case_panel = panel(
+            row(label("Rows", "heading"), label("the worst first; click one to see why", "muted"), None),
+            (self.cases, 1),
+        )
+        sets = panel(
+            row(label("Sets of", "heading"), (self.variable, 1), label("drag them", "muted")), (self.sets, 1)
+        )
+        down = Qt.Orientation.Vertical
+        left = split(down, (panel(self.views), 470), (self._case_panel, 170))
+        right = split(down, (sets, 260), (panel(self.side), 380))
+        heading = row(self.score, (self.details, 1), self.score_file, self.save_predictions, spacing=10)
+        train = button("Go to Train", lambda: self.switch_requested.emit("train"), primary=True)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(
+            empty_view(
+                "There is no system to inspect yet. Learn one from data, or draw one in Design.", train
+            )
+        )
+        self._pages.addWidget(
+            boxed(column(heading, (split(Qt.Orientation.Horizontal, (left, 730), (right, 430)), 1)))
+        )
+
+    def reset(self) -> None:
+        self._row = self._asked = self._axes = None
+
+    def refresh(self) -> None:
+        system, table = self.document.system, self.document.project.attached_table
+        self._pages.setCurrentIndex(bool(system and system.inputs and system.outputs))
+        if system is None or not self._pages.currentIndex():
+            return
+        probe = self.document.probe
+        self.views.refresh()
+        self.probe.set_probe(system.inputs, probe)
+        self.variable.offer(enumerate(variable.name for variable in system.inputs))
+        if (axes := (self.document.project.current_design, self.views.live.x_choice.value)) != self._axes:
+            self._axes = axes
+            self.variable.select(axes[1])
+        self.sets.show_variable(self.variable.value)
+        self.sets.set_probe(probe[int(self.variable.value)])
+        self._assess(system, table)
+        self._explain(system)
+
+    def _assess(self, system: System, table: Table | None) -> None:
+        output, dragging, before = self.views.output, self.document.is_previewing, self._asked
+        if before and before[0] is system and before[1] is table and before[2:] == (output, dragging):
+            return
+        self._asked, design = (system, table, output, dragging), self.document.project.current_design
+
+        def work() -> Assessment | str:
+            if table is None:
+                return "Score a file to see this system on data."
+            try:
+                return assess(
+                    system, data_for(table, system), output, MOST_ROWS_IN_A_DRAG if dragging else MOST_ROWS
+                )
+            except UserError as error:
+                return str(error)
+
+        def show(found: Assessment | str) -> None:
+            project = self.document.project
+            if project.attached_table is table and project.current_design == design:
+                self._show_assessment(found, table)
+
+        self.engine.live(self, work, show)
+
+    def _show_assessment(self, found: Assessment | str, table: Table | None) -> None:
+        assessment = None if isinstance(found, str) else found
+        score, details = ("No data", found) if isinstance(found, str) else found.headline
+        self.views.set_assessment(assessment)
+        self._case_panel.setVisible(assessment is not None)
+        self.save_predictions.setEnabled(assessment is not None)
+        if assessment and table:
+            self.cases.set_assessment(assessment, table.lines)
+            details = f"on {'its own training rows' if self._learned_from_table() else table.name}: {details}"
+            self._explain(assessment.system)
+        self.score.setText(score)
+        self.details.setText(details)
+        self.details.setToolTip(tooltip(details))
+
+    def _learned_from_table(self) -> bool:
+        project = self.document.project
+        kept = project.design and project.runs.get(project.design.run or 0)
+        return bool(kept and project.design and kept.table == project.design.table)
+
+    @property
+    def selected_case(self) -> int | None:
+        """The assessment's row at which the probe stands, preferring the one that was clicked."""
+        found, probe = self.views.assessment, self.document.probe
+        if found is None or found.rows.shape[1] != len(probe) or not self.document.project.view.probe:
+            return None
+        candidates = (
+            np.flatnonzero(found.positions == self._row)
+            if self._row is not None
+            else np.arange(len(found.rows))
+        )
+        rows = found.rows[candidates]
+        matching = candidates[((rows == probe) | (np.isnan(rows) & np.isnan(probe))).all(axis=1)]
+        return int(matching[0]) if len(matching) else None
+
+    def _select(self, case: int) -> None:
+        if found := self.views.assessment:
+            self._row = int(found.positions[case])
+            self.document.move_probe(found.rows[case])
+
+    def _explain(self, system: System) -> None:
+        probe, output, found, case = (
+            self.document.probe,
+            self.views.output,
+            self.views.assessment,
+            self.selected_case,
+        )
+        table = self.document.project.attached_table
+        if len(probe) != len(system.inputs) or output >= len(system.outputs):
+            return
+        self.views.select_case(case)
+        self.cases.select_case(case)
+        heading = "At the probe. Click a row to see its own reasons."
+        if found and table and case is not None and len(found.data) == table.row_count:
+            heading = f"Line {table.lines[found.positions[case]]}"
+            if not np.isnan(found.actual[case]):
+                heading += f", really {shown_value(found.actual[case], found.classes)}"
+        beyond = [
+            f"{variable.name} lies outside {number(variable.range[0])} to {number(variable.range[1])}"
+            for variable, value in zip(system.inputs, probe, strict=True)
+            if not variable.clamp and (value < variable.range[0] or value > variable.range[1])
+        ]
+        warning = f"Extrapolation: {'; '.join(beyond)}." if beyond else ""
+        self.engine.live(
+            self.reasons,
+            lambda: explain(system, probe),
+            lambda why: self.reasons.set_explanation(why, output, heading, warning),
+        )
+
+    def _score_file(self) -> None:
+        path = dialogs.file_to_open(self, "Score a file", {"Data": list(SUFFIXES)})
+        key, system = self.document.project.current_design, self.document.system
+        if path is None or system is None:
+            return
+
+        def read() -> Iterator[float | Table]:
+            for step in reading_table(path):
+                if isinstance(step, Table):
+                    step.dataset_for(system)
+                yield step
+
+        def attach(project: Project, table: Table) -> Project:
+            added = replace(project, tables={**project.tables, project.next_key: table})
+            return (
+                added.with_design(replace(project.designs[key], table=project.next_key), key)
+                if key in project.designs
+                else added
+            )
+
+        self.noted.emit(f"Reading {path.name}…")
+        job = self.engine.start(read())
+        job.finished.connect(
+            lambda table: (
+                self.noted.emit(""),
+                self.document.edit("Score a file", lambda p: attach(p, table)),
+            )
+        )
+        job.failed.connect(self.complained)
+
+    def _save_predictions(self) -> None:
+        system, table = self.document.system, self.document.project.attached_table
+        if system is None or table is None:
+            return
+
+        def write(path: Path) -> Iterator[list[str]]:
+            with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+                notes = write_predictions(table, system, stream)
+            yield notes
+
+        if path := dialogs.file_to_save(
+            self, "Save predictions", {"CSV": [".csv"]}, f"{Path(table.name).stem} predictions"
+        ):
+            job = self.engine.start(write(path))
+            job.finished.connect(lambda notes: self.noted.emit(" ".join([f"Saved {path}.", *notes])))
+            job.failed.connect(self.complained)
+
+
+create = InspectWorkspace

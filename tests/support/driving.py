@@ -1,0 +1,130 @@
+"""Driving the real window with mouse and key events. The `window` and `answers` fixtures are in conftest.py."""
+
+import time
+from itertools import pairwise
+
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QCheckBox
+
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def pause(milliseconds=5):
+    """Let events run. QTest.qWait would starve the engine thread."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def wait_until(holds, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not holds():
+        assert time.monotonic() < deadline, "timed out"
+        pause()
+
+
+def settle(window, jobs=True):
+    """Wait until the live lane, and the long one too unless `jobs` is false, has nothing left to do."""
+    pause(1)
+    wait_until(lambda: not window.engine.has_live_work and not (jobs and window.engine.has_jobs))
+    pause(1)
+
+
+def _surface(widget):
+    assert widget.isVisible(), "the user cannot see this widget"
+    assert widget.isEnabled(), "this widget is disabled"
+    return widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+
+
+def _point(widget, place):
+    if place is None:
+        return QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox) else widget.rect().center()
+    return place.toPoint() if isinstance(place, QPointF) else place
+
+
+def click(widget, place=None, modifier=PLAIN):
+    QTest.mouseClick(_surface(widget), LEFT, modifier, _point(widget, place))
+    pause(1)
+
+
+def double_click(widget, place=None):
+    QTest.mouseDClick(_surface(widget), LEFT, PLAIN, _point(widget, place))
+    QTest.mouseRelease(_surface(widget), LEFT, PLAIN, _point(widget, place))
+    pause(1)
+
+
+def drag(widget, *places, steps=4, release=True):
+    """Press at the first place, move through the others, and let go."""
+    surface, places = _surface(widget), [QPointF(place) for place in places]
+    QTest.mousePress(surface, LEFT, PLAIN, places[0].toPoint())
+    for start, end in pairwise(places):
+        for step in range(1, steps + 1):
+            QTest.mouseMove(surface, (start + (end - start) * step / steps).toPoint())
+            pause(1)
+    if release:
+        let_go(widget, places[-1])
+
+
+def let_go(widget, place):
+    QTest.mouseRelease(_surface(widget), LEFT, PLAIN, _point(widget, place))
+    pause(1)
+
+
+def press(widget, key, modifier=PLAIN):
+    QTest.keyClick(widget, key, modifier)
+    pause(1)
+
+
+def type_in(field, text):
+    """Replace a field's text and press Enter."""
+    click(field)
+    press(field, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    press(field, Qt.Key.Key_Backspace)
+    QTest.keyClicks(field, str(text))
+    press(field, Qt.Key.Key_Return)
+
+
+def choose(drop_down, text):
+    """Open a drop-down and pick the entry with this text."""
+    index = drop_down.findText(text)
+    assert index >= 0, f"{text!r} is not among {[drop_down.itemText(i) for i in range(drop_down.count())]}"
+    click(drop_down)
+    view = drop_down.view()
+    view.setCurrentIndex(drop_down.model().index(index, 0))
+    press(view, Qt.Key.Key_Return)
+
+
+def click_cell(view, row, column=0, modifier=PLAIN):
+    index = view.model().index(row, column)
+    view.scrollTo(index)
+    click(view, view.visualRect(index).center(), modifier)
+
+
+def click_tab(tabs, text):
+    bar = tabs.tabBar()
+    click(bar, bar.tabRect([bar.tabText(index) for index in range(bar.count())].index(text)).center())
+
+
+def pick(menu, text):
+    """Click an entry of a menu that is open."""
+    action = next(action for action in menu.actions() if action.text() == text)
+    click(menu, menu.actionGeometry(action).center())
+
+
+def drop(window, path):
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(str(path))])
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(
+            window, kind(window.rect().center(), Qt.DropAction.CopyAction, content, LEFT, PLAIN)
+        )
+    pause(1)
+
+
+def go_to(window, title):
+    """Click a workspace's tab, and give that workspace."""
+    click(window.button(title))
+    return next(workspace for workspace in window.open_workspaces if workspace.isVisible())

@@ -1,0 +1,122 @@
+"""An assessment's rows as a list, the worst first."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QTableView
+
+from ..engine.arrays import Integers
+from ..engine.assessment import Assessment
+from ..engine.flags import describe
+from ..engine.sentences import number
+from .controls import swatch
+from .theme import series_colour
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+LEADING = ("Line", "Actual", "Predicted", "Note")
+
+
+class _Cases(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.assessment: Assessment | None = None
+        self.lines: Integers = np.empty(0, dtype=int)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.assessment.rows) if self.assessment and not parent.isValid() else 0
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return (
+            len(LEADING) + len(self.assessment.system.inputs)
+            if self.assessment and not parent.isValid()
+            else 0
+        )
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if self.assessment and role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return [*LEADING, *(variable.name for variable in self.assessment.system.inputs)][section]
+        return None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        found, column = self.assessment, index.column()
+        if found is None or role not in (Role.DisplayRole, Role.DecorationRole):
+            return None
+        case = int(found.worst_first[index.row()])
+        value = (found.actual if column == 1 else found.predicted)[case]
+        if role == Role.DecorationRole:
+            return (
+                swatch(series_colour(int(value)))
+                if column in (1, 2) and found.classes and value >= 0
+                else None
+            )
+        if column == 0:
+            return str(self.lines[found.positions[case]])
+        if column == 3:
+            miss = (
+                "wrong" * bool(found.wrong[case])
+                if found.classes or np.isnan(found.residuals[case])
+                else f"off by {number(abs(found.residuals[case]), 3)}"
+            )
+            return "; ".join(filter(None, [miss, describe(found.flags[case])]))
+        if column > 3:
+            value = found.rows[case, column - len(LEADING)]
+        return shown_value(
+            value, found.classes if column < 3 else found.system.inputs[column - len(LEADING)].categories
+        )
+
+
+def shown_value(value: float, labels: tuple[str, ...]) -> str:
+    if np.isnan(value):
+        return "–"
+    return (labels[int(value)] if value >= 0 else "(another class)") if labels else number(value, 5)
+
+
+class CaseList(QTableView):
+    # A position in the assessment.
+    case_clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cases = _Cases()
+        self.setModel(self.cases)
+        self.setAccessibleName("Rows, the worst first")
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setResizeContentsPrecision(8)
+        self.selectionModel().currentRowChanged.connect(self._report)
+        self.clicked.connect(self._report)
+
+    def set_assessment(self, assessment: Assessment, lines: Integers) -> None:
+        before = self.cases.assessment
+        if before and before.data is assessment.data and before.rows.shape == assessment.rows.shape:
+            self.cases.assessment = assessment
+            self.viewport().update()
+            return
+        self.cases.beginResetModel()
+        self.cases.assessment, self.cases.lines = assessment, lines
+        self.cases.endResetModel()
+        for column in range(min(self.cases.columnCount(), 30)):
+            self.resizeColumnToContents(column)
+
+    def select_case(self, case: int | None) -> None:
+        with QSignalBlocker(self):
+            if case is None or self.cases.assessment is None:
+                self.clearSelection()
+            else:
+                self.selectRow(int(np.flatnonzero(self.cases.assessment.worst_first == case)[0]))
+
+    def _report(self, index: Index) -> None:
+        if index.isValid() and self.cases.assessment:
+            self.case_clicked.emit(int(self.cases.assessment.worst_first[index.row()]))

@@ -1,0 +1,40 @@
+"""An explanation in words: the answer, why, and the rules that fired."""
+
+from html import escape
+
+from PySide6.QtWidgets import QTextBrowser
+
+from ..engine.explanations import Explanation, FiredRule
+from .theme import colours
+
+MOST_RULES = 12
+
+
+class ReasonsView(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Why")
+        self.setFrameShape(QTextBrowser.Shape.NoFrame)
+        self.setOpenLinks(False)
+        self.document().setDocumentMargin(1)
+
+    def set_explanation(self, explanation: Explanation, output: int, heading: str, warning: str = "") -> None:
+        look = colours()
+        rules = "".join(map(_row, explanation.fired[:MOST_RULES]))
+        more = len(explanation.fired) - MOST_RULES
+        self.setHtml(
+            f'<div style="color:{look.muted}">{escape(heading)}</div>'
+            f"<div><b>{escape(explanation.answers[output])}</b></div>"
+            + (f'<div style="color:{look.error}">{escape(warning)}</div>' if warning else "")
+            + f'<div style="margin-top:4px; margin-bottom:6px">{escape(explanation.reasons[output])}</div>'
+            f'<table cellspacing="0" cellpadding="2">{rules}</table>'
+            + (f"<div>{more:,} weaker rules fire too.</div>" if more > 0 else "")
+        )
+
+
+def _row(rule: FiredRule) -> str:
+    degrees = "; ".join(f"{text}: {degree:.2f}" for text, degree in rule.conditions)
+    return (
+        f"<tr><td><b>{rule.strength:.2f}</b>&nbsp;&nbsp;</td><td>Rule {rule.index + 1}: {escape(rule.sentence)}"
+        f'<br><span style="color:{colours().muted}">{escape(degrees)}</span></td></tr>'
+    )
