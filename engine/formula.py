@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MAX_LENGTH = 2000
 MAX_DEPTH = 100
 
+# "~" is fuzzylite's minus sign, which binds tighter than a power.
 _GRAMMAR = r"""
 ?start: sum
 ?sum: product | sum "+" product -> add | sum "-" product -> subtract
@@ -23,6 +24,7 @@ _GRAMMAR = r"""
 ?signed: power | "-" signed -> negative | "+" signed
 ?power: atom | atom ("^" | "**") signed -> pow
 ?atom: NUMBER -> number | NAME -> name | NAME "(" sum ("," sum)* ")" -> call | "(" sum ")"
+    | "~" atom -> negative
 NAME: /[^\W\d]\w*/ | /\[[^\]]+\]/
 NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
 %ignore /\s+/

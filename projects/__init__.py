@@ -1,0 +1,54 @@
+"""All that touches disk: projects, tables, and the file formats of other fuzzy tools."""
+
+import warnings
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..engine.model import System
+    from .formats import Note
+
+__all__ = ["FormatWarning", "load_system", "save_system"]
+
+
+class FormatWarning(UserWarning):
+    """Something was assumed in reading a file, or changed in writing one, that can affect results."""
+
+
+def load_system(path: str | PathLike[str]) -> "System":
+    """The system in a .fis, .fcl or .fll file, or the current system of a .fuzzy project."""
+    from .formats import read_system
+
+    system, notes = read_system(path)
+    _warn(Path(path), notes)
+    return system
+
+
+def save_system(system: "System", path: str | PathLike[str]) -> None:
+    """Write a system in the format that the extension names.
+
+    What the format cannot hold is an error; what it holds differently is a `FormatWarning`.
+    """
+    from .files import about, write_text
+    from .formats import PROJECT_SUFFIX, export_system
+
+    path = Path(path)
+    if path.suffix.lower() == PROJECT_SUFFIX:
+        from .project import Project
+        from .project_file import save_project
+
+        save_project(Project.of(system), path)
+        return
+    with about(path):
+        text, changes = export_system(system, path.suffix)
+    # First, so that nothing is written for a caller who has made warnings errors.
+    _warn(path, changes)
+    write_text(path, text)
+
+
+def _warn(path: Path, notes: Iterable["Note"]) -> None:
+    for note in notes:
+        if note.matters:
+            warnings.warn(f"{path}: {note}", FormatWarning, stacklevel=3)

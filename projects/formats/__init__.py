@@ -1,0 +1,99 @@
+"""The file formats of other fuzzy tools. Each is a module or package here that defines `FORMAT`."""
+
+import importlib
+import pkgutil
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from ...engine.errors import UserError, require
+from ...engine.model import System
+from ..files import about, decode, read_bytes
+from .parts.format import Format
+from .parts.notes import Note, Notes
+
+__all__ = ["Exported", "Format", "Imported", "Note", "export_system", "formats", "read_system"]
+
+PROJECT_SUFFIX = ".fuzzy"
+MAX_BYTES = 20_000_000
+
+
+class Imported(NamedTuple):
+    system: System
+    # What was assumed, repaired or left.
+    notes: tuple[Note, ...]
+
+
+class Exported(NamedTuple):
+    text: str
+    # How the text differs from the system.
+    changes: tuple[Note, ...]
+
+
+@cache
+def formats() -> tuple[Format, ...]:
+    """Every format, those that can be read first."""
+    modules = (
+        importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
+    )
+    found = [module.FORMAT for module in modules if hasattr(module, "FORMAT")]
+    return tuple(sorted(found, key=lambda format: not format.can_read))
+
+
+def read_system(path: str | PathLike[str]) -> Imported:
+    """The system in a file of any readable format, or the current system of a project."""
+    path = Path(path)
+    with about(path):
+        if path.suffix.lower() == PROJECT_SUFFIX:
+            return _read_project(path)
+        _format(path.suffix, reading=True)
+        text, encoding = decode(read_bytes(path, MAX_BYTES))
+        system, notes = parse_system(text, path.suffix)
+    if encoding.startswith("cp") and not text.isascii():
+        notes = (*notes, Note(f"The file is not UTF-8; its names were read as Windows-{encoding[2:]}"))
+    return Imported(system, notes)
+
+
+def parse_system(text: str, suffix: str) -> Imported:
+    """The system in the text of a file."""
+    read = _format(suffix, reading=True).read
+    assert read is not None
+    # DOS editors end a file with Ctrl-Z.
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    require(text.strip(), "line 1: the file is empty")
+    notes = Notes()
+    system = read(text, notes)
+    return Imported(system, notes.collected())
+
+
+def export_system(system: System, suffix: str) -> Exported:
+    """A system as the text of a file. A UserError names what the format cannot hold."""
+    format = _format(suffix, reading=False)
+    changes = Notes()
+    try:
+        text = format.write(system, changes)
+    except UserError as error:
+        raise UserError(f"The {format.suffix} format cannot hold this system: {error}") from None
+    if format.can_read and len(text.encode()) > MAX_BYTES:
+        changes.warn(f"The file has over {MAX_BYTES / 1e6:.0f} MB, so Fuzzy Studio will not open it again")
+    return Exported(text, changes.collected())
+
+
+def _format(suffix: str, reading: bool) -> Format:
+    usable = {format.suffix: format for format in formats() if format.can_read or not reading}
+    action = "open" if reading else "write"
+    files = f"{suffix} files" if suffix else "a file without an extension"
+    require(suffix.lower() in usable, f"cannot {action} {files}; use {', '.join(usable)} or {PROJECT_SUFFIX}")
+    return usable[suffix.lower()]
+
+
+def _read_project(path: Path) -> Imported:
+    from ..project_file import load_project
+
+    project = load_project(path)
+    if project.system is None:
+        raise UserError("the project holds no system")
+    count = len(project.designs)
+    note = Note(f"The project holds {count} systems; this is its current one, '{project.system.name}'")
+    return Imported(project.system, (note,) if count > 1 else ())

@@ -1,0 +1,53 @@
+"""The grammar of FCL."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from ....engine.errors import UserError
+from ..parts.rule_text import RULE_GRAMMAR, parse
+
+if TYPE_CHECKING:
+    from lark import Tree
+
+KEYWORDS = (
+    "FUNCTION_BLOCK", "END_FUNCTION_BLOCK", "VAR_INPUT", "VAR_OUTPUT", "VAR", "END_VAR", "FUZZIFY", "END_FUZZIFY",
+    "DEFUZZIFY", "END_DEFUZZIFY", "TERM", "RANGE", "METHOD", "DEFAULT", "ACCU", "LOCK", "ENABLED", "RULEBLOCK",
+    "END_RULEBLOCK", "AND", "OR", "ACT", "RULE", "OPTIONS", "END_OPTIONS",
+)  # fmt: skip
+
+# Shapes and the values of settings differ from dialect to dialect, so the grammar takes them whole.
+# fuzzylite writes no semicolons after rules, and other tools forgive one that is missing.
+_GRAMMAR = (
+    RULE_GRAMMAR
+    + r"""
+file: function_block+
+function_block: FUNCTION_BLOCK TITLE* _part* "END_FUNCTION_BLOCK"i ";"?
+_part: variables | terms | rule_block | options
+variables: (VAR_INPUT | VAR_OUTPUT | VAR) declaration* "END_VAR"i ";"?
+declaration: name ("," name)* ":" WORD [":=" WORD] ";"?
+terms: FUZZIFY name _item* "END_FUZZIFY"i ";"? | DEFUZZIFY name _item* "END_DEFUZZIFY"i ";"?
+_item: term | variable_setting
+term: "TERM"i name ":=" BODY ";"?
+variable_setting: (RANGE | METHOD | DEFAULT | ACCU | LOCK | ENABLED) (":=" | ":") VALUE ";"?
+rule_block: RULEBLOCK WORD* block_setting* (rule | rule ";" block_setting*)* "END_RULEBLOCK"i ";"?
+block_setting: (AND | OR | ACT | ACCU | ENABLED) (":=" | ":") WORD ";"?
+rule: RULE WORD? ":" sentence
+options: OPTIONS TITLE* "END_OPTIONS"i
+TITLE: /\S+/i
+BODY: /[^;\s](?:[^;\n]++|\n(?![ \t]*+(?:TERM|RANGE|METHOD|DEFAULT|ACCU|LOCK|END_\w+)\b))*+/i
+VALUE: /[^;\s=][^;\n]*/
+"""
+    + "".join(f'{word}: "{word}"i\n' for word in KEYWORDS)
+)
+
+_COMMENT = re.compile(r"\(\*.*?(?:\*\)|(?P<open>\Z))|/\*.*?(?:\*/|(?P<open2>\Z))|(?://|#)[^\n]*", re.DOTALL)
+
+
+def function_blocks(text: str) -> list["Tree[Any]"]:
+    def blank(comment: re.Match[str]) -> str:
+        if comment.lastgroup:
+            line = text.count("\n", 0, comment.start()) + 1
+            raise UserError(f"line {line}: the comment that opens here is never closed")
+        return " " + "\n" * comment[0].count("\n")
+
+    return parse(_COMMENT.sub(blank, text), _GRAMMAR, "file").children

@@ -1,0 +1,7 @@
+"""MATLAB's .fis, with the additions of Octave's fuzzy logic toolkit and of fuzzylite."""
+
+from ..parts.format import Format
+from .reader import read
+from .writer import write
+
+FORMAT = Format("MATLAB fuzzy inference system", ".fis", write, read)

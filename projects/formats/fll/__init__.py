@@ -1,0 +1,7 @@
+"""The FuzzyLite Language."""
+
+from ..parts.format import Format
+from .reader import read
+from .writer import write
+
+FORMAT = Format("FuzzyLite Language", ".fll", write, read)

@@ -1,0 +1,21 @@
+"""What a format offers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ....engine.model import System
+from .notes import Notes
+
+
+@dataclass(frozen=True)
+class Format:
+    """A file format. `read` and `write` raise UserError for what they cannot represent, and note the rest."""
+
+    title: str
+    suffix: str
+    write: Callable[[System, Notes], str]
+    read: Callable[[str, Notes], System] | None = None
+
+    @property
+    def can_read(self) -> bool:
+        return self.read is not None

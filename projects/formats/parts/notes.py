@@ -1,0 +1,53 @@
+"""What reading or writing a file has to tell the user."""
+
+from collections.abc import Iterable
+from typing import Self
+
+MAX_NOTES = 50
+
+
+class Note(str):
+    """One line for the user. It `matters` if results, or the way to call the system, can differ."""
+
+    matters: bool
+
+    def __new__(cls, text: str, matters: bool = False) -> Self:
+        note = super().__new__(cls, " ".join(text.split()))
+        note.matters = matters
+        return note
+
+
+class Notes:
+    """Collects notes, each once."""
+
+    def __init__(self) -> None:
+        self._notes: dict[Note, None] = {}
+
+    def tell(self, text: str) -> None:
+        self._notes[Note(text)] = None
+
+    def warn(self, text: str) -> None:
+        self._notes[Note(text, matters=True)] = None
+
+    def collected(self) -> tuple[Note, ...]:
+        """The notes, those that matter first."""
+        notes = sorted(self._notes, key=lambda note: not note.matters)
+        if rest := notes[MAX_NOTES:]:
+            return (*notes[:MAX_NOTES], Note(f"There are {len(rest):,} more notes", rest[0].matters))
+        return tuple(notes)
+
+
+def shown(text: str, limit: int = 60) -> str:
+    """The user's text in quotes, fit for a one-line message."""
+    line = "".join(letter if letter.isprintable() else " " for letter in text[:limit])
+    return f"'{line}…'" if len(text) > limit else f"'{line}'"
+
+
+def listed(items: Iterable[str], limit: int = 12) -> str:
+    entries = list(dict.fromkeys(items))
+    more = f" and {len(entries) - limit:,} more" if len(entries) > limit else ""
+    return ", ".join(entries[:limit]) + more
+
+
+def names_of(names: Iterable[str]) -> str:
+    return listed(map(shown, names))
