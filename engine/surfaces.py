@@ -111,3 +111,27 @@ def inputs_by_influence(system: System, rows: Floats | None = None) -> list[int]
 
     before = answers(rows)
     return sorted(range(len(system.inputs)), key=lambda index: -influence(index))
+
+
+def telling_row(system: System, data: Dataset) -> Floats:
+    """Where to hold a classifier's other inputs, so that the plot over the two that matter most is true to it.
+
+    Medians belong to the largest class, and a slice through them often shows that class alone. So among some
+    real rows this takes the one whose slice agrees best, class by class, with the system's own decisions.
+    """
+    typical, rows = typical_row(system.inputs, data), data.rows_for(system)
+    if system.class_output is None or len(system.inputs) < 3 or not len(rows):
+        return typical
+    axes = inputs_by_influence(system, rows)[:2]
+    rows = np.random.default_rng(0).permutation(rows[:: 1 + len(rows) // 200])
+    candidates = np.vstack([typical, np.where(np.isnan(rows), typical, rows)[:40]])
+    candidates[:, axes] = typical[axes]
+    slices = np.repeat(candidates[:, None], len(rows), axis=1)
+    slices[:, :, axes] = rows[:, axes]
+    sliced = infer(system, slices.reshape(-1, len(typical)), compiled=False)
+    decided = infer(system, rows).values[:, system.class_output]
+    agrees = (sliced.values[:, system.class_output] == np.tile(decided, len(candidates))) & (
+        sliced.flags[:, system.class_output] & (Flag.NO_RULE | Flag.TIED).value == 0
+    )
+    _, groups, sizes = np.unique(decided, return_inverse=True, return_counts=True)
+    return candidates[(agrees.reshape(len(candidates), -1) @ (1 / sizes[groups])).argmax()]

@@ -16,7 +16,7 @@ from ..engine.surfaces import Surface, inputs_by_influence, sample_surface
 from ..widgets.controls import Choice, boxed, label, row
 from .document import Document
 from .engine_thread import EngineThread
-from .probe import attached_data
+from .probe import as_learned, attached_data
 
 # The time that one surface may take, during a drag and at rest, and the samples a side that follow from it.
 DRAG_SECONDS, REST_SECONDS = 0.012, 0.08
@@ -125,7 +125,11 @@ class LiveSurface(QWidget):
             len(system.outputs),
         )
         if design != self._design and self.axes:
-            self._select(default_axes(system, attached_data(self.document.project)))
+            self._select(
+                default_axes(
+                    as_learned(self.document.project) or system, attached_data(self.document.project)
+                )
+            )
         self._design = design
         if (axes := self.axes) is None:
             self._asked = None

@@ -11,7 +11,7 @@ from ..engine.dataset import Dataset
 from ..engine.errors import UserError
 from ..engine.model import System, Term
 from ..engine.shapes import ClassLabel
-from ..engine.surfaces import typical_row
+from ..engine.surfaces import telling_row, typical_row
 from ..projects.project import Project
 from ..projects.tables import Table
 
@@ -49,15 +49,31 @@ def attached_data(project: Project) -> Dataset | None:
     return None
 
 
-_typical_row = lru_cache(maxsize=1)(typical_row)
+def as_learned(project: Project) -> System | None:
+    """The current system as its run left it, if it still has those inputs and outputs.
+
+    The first probe and axes come from this, so that they hold still under edits and return on reopening.
+    """
+    system, design = project.system or System(), project.design
+    kept = project.runs.get(design.run or 0) if design else None
+    return kept.run.system if kept and _frame(kept.run.system) == _frame(system) else None
+
+
+@lru_cache(maxsize=1)
+def _first_probe(system: System, data: Dataset | None) -> Floats:
+    with suppress(UserError):
+        if data and system.rules:
+            return telling_row(system, data)
+    return typical_row(system.inputs, data)
 
 
 def probe_of(project: Project) -> Floats:
-    """Where the user put the probe; at first, the attached data's typical row or the middle of each range."""
+    """Where the user put the probe; at first, at a row typical of the data, or in the middle of each range."""
     system = project.system or System()
     if len(project.view.probe) == len(system.inputs):
         return np.array(project.view.probe, dtype=float)
-    return _typical_row(_frame(system).inputs, attached_data(project)).copy()
+    reference = (system.class_output is not None and as_learned(project)) or _frame(system)
+    return _first_probe(reference, attached_data(project)).copy()
 
 
 def system_of(project: Project) -> System:

@@ -6,7 +6,15 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import (
+    QAction,
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeySequence,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, QToolBar, QToolButton
 
 from ..widgets.controls import Message, boxed, caption, column, icon, panel, row, split, tool
@@ -27,9 +35,12 @@ class _Notice(Message):
 
     def __init__(self) -> None:
         super().__init__()
-        self.dismiss = tool("close", "Dismiss", self.hide)
-        self.setLayout(row(None, self.dismiss))
         self.setContentsMargins(0, 0, 24, 0)
+        self.dismiss = tool("close", "Dismiss", self.hide)
+        self.dismiss.setParent(self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.dismiss.setGeometry(self.width() - 26, 1, 22, 22)
 
 
 class Window(QMainWindow):

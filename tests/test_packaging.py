@@ -50,7 +50,8 @@ def test_a_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {f"fuzzystudio/{path.as_posix()}" for path in source_files()} <= set(wheel.namelist())
         wheel.extractall(tmp_path / "site")
-    program = "from fuzzystudio.projects.examples import tipper as t; print(t.__file__, t.build().system.evaluate([[5, 5]]))"
+    program = "from fuzzystudio.projects.examples import tipper as t; "
+    program += "print(t.__file__, t.build().system.evaluate([[5, 5]]))"
     used = python("-c", program, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site"))
     assert used.stdout.startswith(str(tmp_path / "site")), used.stderr
     assert "[[15.]]" in used.stdout

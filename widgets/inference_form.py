@@ -21,7 +21,7 @@ class InferenceForm(QWidget):
     # Fields of the System, and of the Output shown.
     system_changed = Signal(object)
     output_changed = Signal(object)
-    kind_chosen = Signal(str)
+    kind_chosen = Signal(object)
     refused = Signal(str)
 
     def __init__(self) -> None:

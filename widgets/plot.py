@@ -60,6 +60,7 @@ class Plot(pg.PlotWidget, Figure):
         self.chart.getAxis("bottom").setHeight(38)
         for side in ("left", "bottom"):
             self.chart.getAxis(side).enableAutoSIPrefix(False)
+            self.chart.getAxis(side).setStyle(maxTickLevel=1)
         self.axis_names = ("", "")
         self._key_entries: list[KeyEntry] = []
         self._key = QGraphicsTextItem(self.chart)

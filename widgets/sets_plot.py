@@ -124,7 +124,10 @@ class SetsPlot(Plot):
             painter.drawLine(self.pixel(self._probe, -0.05), self.pixel(self._probe, 1.02))
 
     def _paint_histograms(self, painter: QPainter, histograms: Histograms) -> None:
-        heights = HISTOGRAM_HEIGHT * histograms.counts / max(histograms.counts.max(), 1)
+        # Each class is scaled to its own peak, so that a rare one shows too.
+        heights = (
+            HISTOGRAM_HEIGHT * histograms.counts / histograms.counts.max(axis=1, keepdims=True, initial=1)
+        )
         width = 0.8 * (histograms.edges[1] - histograms.edges[0]) / len(heights)
         starts = histograms.edges[:-1] + width * len(heights) / 8
         for group, row in enumerate(heights):

@@ -51,7 +51,7 @@ def _shape_from_text(system: System, like: TermShape, text: str) -> TermShape:
 
 
 class TermForm(QWidget):
-    selected = Signal(int)
+    selected = Signal(object)
     # Fields of the Term other than its shape.
     changed = Signal(object)
     reshaped = Signal(object)
