@@ -27,12 +27,16 @@ class Sweep:
     chosen: Run | None = None
 
     @property
-    def ranking(self) -> list[Verdict]:
-        """The recipes that have a score: lowest error first, and among equals the one with fewer conditions."""
-        scored = [
+    def order(self) -> list[int]:
+        """The positions of the verdicts with a score: lowest error first, and among equals the simpler."""
+        scored = (
             (v.validation.score.error, v.conditions, i) for i, v in enumerate(self.verdicts) if v.validation
-        ]
-        return [self.verdicts[index] for _, _, index in sorted(scored)]
+        )
+        return [index for _, _, index in sorted(scored)]
+
+    @property
+    def ranking(self) -> list[Verdict]:
+        return [self.verdicts[index] for index in self.order]
 
 
 def candidates(task: Task, seed: int = 0, names: Sequence[str] = ()) -> list[Recipe]:
@@ -73,7 +77,9 @@ def sweep(
     for progress in train(data, state.ranking[0].recipe, 1, curve=curve):
         run = progress.run
         yield state
-    yield replace(state, phase="Done", chosen=run)
+    assert run is not None
+    note = f"This model was the best of {len(state.order)}. The rows that were held back played no part in the choice."
+    yield replace(state, phase="Done", chosen=replace(run, notes=(*run.notes, note)))
 
 
 def compare(

@@ -1,0 +1,223 @@
+"""The learners as scikit-learn estimators. Each takes its learner's options, `start` and `random_state`."""
+
+import inspect
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .arrays import Floats
+from .dataset import Column, Dataset
+from .encoding import encode_column, is_gap, label
+from .errors import require
+from .folds import MAX_SEED
+from .inference import infer, trace
+from .learning import find_learner
+from .model import System, Variable
+from .options import describe_options
+from .plan import plan_of
+
+__all__ = [
+    "AnfisClassifier", "AnfisRegressor", "NefclassClassicClassifier", "NefclassClassifier", "NefproxRegressor",
+    "WangMendelRegressor",
+]  # fmt: skip
+
+
+class FuzzyEstimator(BaseEstimator):
+    """Subclass with `learner="name"`. After `fit`, `system_` is the learned fuzzy system."""
+
+    _learner: ClassVar[str]
+    start: System | None
+    random_state: Any
+    system_: System
+
+    def __init_subclass__(cls, learner: str | None = None, **more: Any) -> None:
+        if learner:
+            cls._learner = learner
+            options = describe_options(find_learner(learner).options)
+            defaults = {option.name: option.default for option in options} | {
+                "start": None,
+                "random_state": 0,
+            }
+            cls.__init__ = _initialiser(defaults)
+            described = [
+                f"{option.name} : default {option.default!r}\n    {option.help}" for option in options
+            ]
+            described += ["start : System or None\n    Your own rules and sets, to start from."]
+            cls.__doc__ = "\n".join(
+                (find_learner(learner).summary, "", "Parameters", "----------", *described)
+            )
+        super().__init_subclass__(**more)
+
+    def __init__(self, **settings: Any) -> None:
+        """Each learner's estimator gets its own, with the options as keywords."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _learn(self, frame: Any, table: NDArray[Any], targets: tuple[Column, ...]) -> Self:
+        self._names = [str(name) for name in getattr(self, "feature_names_in_", self._default_names(table))]
+        kinds = [str(dtype) for dtype in getattr(frame, "dtypes", [""] * len(self._names))]
+        inputs = tuple(map(_column, self._names, table.T, kinds))
+        shared = set(self._names) & {target.name for target in targets}
+        require(not shared, f"'{min(shared, default='')}' is both an input and the target")
+        settings = self.get_params(deep=False)
+        start, seed = settings.pop("start"), settings.pop("random_state")
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(MAX_SEED)
+        self.system_ = find_learner(self._learner).fit(Dataset(inputs, targets), settings, int(seed), start)
+        return self
+
+    def _default_names(self, table: NDArray[Any]) -> list[str]:
+        """The columns of a plain array are the inputs of the start, if there is one of that width."""
+        if self.start and len(self.start.inputs) == table.shape[1]:
+            return [variable.name for variable in self.start.inputs]
+        return [f"x{index}" for index in range(table.shape[1])]
+
+    def _target_names(self, y: Any, count: int) -> list[str]:
+        given = [getattr(y, "name", None)] if not hasattr(y, "columns") else list(y.columns)
+        if len(given) == count and all(isinstance(name, str) for name in given):
+            return [str(name) for name in given]
+        if self.start and len(self.start.outputs) == count:
+            return [output.name for output in self.start.outputs]
+        names = ["y"] if count == 1 else [f"y{index}" for index in range(count)]
+        return [
+            f"target {name}" if name in getattr(self, "feature_names_in_", ()) else name for name in names
+        ]
+
+    def _validated(self, X: Any, *y: Any, **rules: Any) -> Any:
+        # Lists and frames keep each value's own type: an array of them all would turn numbers into text.
+        if hasattr(X, "iloc") and any(getattr(dtype, "kind", "O") not in "fiu" for dtype in X.dtypes):
+            X = X.astype(object).where(X.notna(), None)
+        elif isinstance(X, list | tuple):
+            X = np.array(X, dtype=object)
+        return validate_data(self, X, *y, dtype=None, ensure_all_finite=False, **rules)
+
+    def _rows(self, X: Any) -> Floats:
+        check_is_fitted(self, "system_")
+        table = self._validated(X, reset=False)
+        rows = np.empty((len(table), len(self.system_.inputs)))
+        for index, variable in enumerate(self.system_.inputs):
+            rows[:, index] = encode_column(variable, table[:, self._names.index(variable.name)])
+        return rows
+
+
+class FuzzyClassifier(ClassifierMixin, FuzzyEstimator):
+    def fit(self, X: Any, y: Any) -> Self:
+        """X may be a frame with text columns and gaps."""
+        table, labels = self._validated(X, y)
+        require(not any(map(is_gap, labels)), "y has gaps; leave those rows out")
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        require(len(self.classes_) > 1, "y holds only one class; there is nothing to tell apart")
+        self._labels = tuple(map(label, self.classes_))
+        require(len(set(self._labels)) == len(self._labels), "Some classes in y differ only by spaces")
+        return self._learn(
+            X, table, (Column(self._target_names(y, 1)[0], codes.astype(float), self._labels),)
+        )
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The winning class; where no rule fires or classes tie, the best guess."""
+        rows = self._rows(X)
+        winners = infer(self.system_, rows).values[:, self.system_.class_output]
+        return self.classes_[self._positions()[winners.astype(int)]]
+
+    def class_degrees(self, X: Any) -> Floats:
+        """How strongly each row is concluded to be of each of `classes_`. Degrees are not probabilities."""
+        rows, output = self._rows(X), self.system_.class_output or 0
+        degrees = np.zeros((len(rows), len(self.classes_)))
+        step = plan_of(self.system_).block_rows
+        for start in range(0, len(rows), step):
+            block = slice(start, start + step)
+            degrees[block, self._positions()] = trace(self.system_, rows[block])[0].activations[output].T
+        return degrees
+
+    def decision_function(self, X: Any) -> Floats:
+        """`class_degrees` for ranking, as in a ROC curve: with two classes, the second's less the first's."""
+        degrees = self.class_degrees(X)
+        # The best guess leads a tie by a hair, so that the highest score is always the predicted class.
+        degrees += 1e-8 * (self.predict(X)[:, None] == self.classes_)
+        return degrees[:, 1] - degrees[:, 0] if len(self.classes_) == 2 else degrees
+
+    def _positions(self) -> NDArray[Any]:
+        classes = self.system_.outputs[self.system_.class_output or 0].classes
+        return np.array([self._labels.index(name) for name in classes])
+
+
+class FuzzyRegressor(RegressorMixin, FuzzyEstimator):
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """X may be a frame with text columns and gaps, and y may have several columns."""
+        table, values = self._validated(X, y, multi_output=True, y_numeric=True)
+        self._flat = values.ndim == 1
+        columns = np.asarray(values, dtype=float).reshape(len(table), -1).T
+        require(np.isfinite(columns).all(), "y has gaps; leave those rows out")
+        self._targets = self._target_names(y, len(columns))
+        return self._learn(X, table, tuple(map(Column, self._targets, columns)))
+
+    def predict(self, X: Any) -> Floats:
+        """The system's outputs; NaN where no rule fires and it declares no fallback."""
+        rows, outputs = self._rows(X), [output.name for output in self.system_.outputs]
+        values = infer(self.system_, rows).values[:, [outputs.index(name) for name in self._targets]]
+        return values[:, 0] if self._flat else values
+
+
+def _initialiser(defaults: dict[str, Any]) -> Any:
+    """An `__init__` with these keywords. scikit-learn finds an estimator's parameters in its signature."""
+    keywords = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=v) for name, v in defaults.items()
+    ]
+    signature = inspect.Signature(
+        [inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD), *keywords]
+    )
+
+    def __init__(self: FuzzyEstimator, **settings: Any) -> None:
+        signature.bind(self, **settings)
+        vars(self).update(defaults | settings)
+
+    vars(__init__)["__signature__"] = signature
+    return __init__
+
+
+def _column(name: str, values: NDArray[Any], dtype: str) -> Column:
+    """Numbers, unless the column is a pandas category or holds text or truth values. Infinity is a gap."""
+    known = [] if values.dtype.kind in "fiu" else [value for value in values if not is_gap(value)]
+    if dtype == "category" or any(isinstance(value, str | bool | np.bool_) for value in known):
+        categories = tuple(sorted({label(value) for value in known}))
+        return Column(name, encode_column(Variable(name, categories=categories), values), categories)
+    numbers = encode_column(Variable(name), values)
+    return Column(name, np.where(np.isfinite(numbers), numbers, np.nan))
+
+
+class NefclassClassifier(FuzzyClassifier, learner="nefclass"):
+    pass
+
+
+class NefclassClassicClassifier(FuzzyClassifier, learner="nefclass-classic"):
+    pass
+
+
+class AnfisClassifier(FuzzyClassifier, learner="anfis"):
+    pass
+
+
+class AnfisRegressor(FuzzyRegressor, learner="anfis"):
+    pass
+
+
+class NefproxRegressor(FuzzyRegressor, learner="nefprox"):
+    pass
+
+
+class WangMendelRegressor(FuzzyRegressor, learner="wang-mendel"):
+    pass

@@ -1,0 +1,108 @@
+"""`fuzzystudio sweep`: find the best model for a table."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Annotated, Any
+
+import typer
+
+from ...engine.dataset import Task
+from ...engine.errors import UserError
+from ...engine.sweep import Sweep, recipe_label, sweep
+from ...engine.validation import Verdict
+from ...projects.files import about
+from .. import run_report as report
+from .. import run_wording as words
+from .. import table_options as reading
+
+CONNECT_SECONDS = 10
+
+
+def command(
+    data: report.Data,
+    learners: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--learner", metavar="NAME", help="Try this learner; repeat it for more. By default all."
+        ),
+    ] = None,
+    target: reading.Target = None,
+    cv: report.Folds = None,
+    seed: report.Seed = 0,
+    output: report.Output = None,
+    jobs: report.Jobs = 1,
+    dask: Annotated[
+        str | None, typer.Option("--dask", metavar="ADDRESS", help="Run the folds on this Dask scheduler.")
+    ] = None,
+    lags: reading.Lags = None,
+    horizon: reading.Horizon = None,
+    category: reading.Category = None,
+    ignore: reading.Ignore = None,
+    task: reading.Task = None,
+    encoding: reading.Encoding = None,
+    as_json: report.AsJson = False,
+) -> None:
+    """Try learners and sizes, and test the best on rows that played no part in the choice."""
+    report.check_before_training(output, jobs, data)
+    table = reading.open_table(
+        data,
+        category=category,
+        ignore=ignore,
+        task=task,
+        encoding=encoding,
+        target=target,
+        lags=lags,
+        horizon=horizon,
+    )
+    rows = table.dataset()
+    with _cluster(dask) if dask else nullcontext(), about(data):
+        work = sweep(rows, seed, cv, learners or (), curve=output is not None, jobs=-1 if dask else jobs)
+        result = report.watch(work)
+    chosen = result.chosen
+    assert chosen is not None
+    reading.print_notes((*table.notes, *chosen.notes))
+    report.save(chosen, table, output)
+    if as_json:
+        tried = [_as_json(verdict, rows.task) for verdict in result.verdicts]
+        report.print_json(
+            {"rows": len(rows), "candidates": tried, "best": report.as_json(chosen, table, "test")}
+        )
+    else:
+        print(*_ranking(result, rows.task), "", f"Best: {recipe_label(chosen.recipe)}", sep="\n")
+        print(report.as_text(chosen, table))
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[None]:
+    """Within this, joblib sends its work to the cluster."""
+    from joblib import parallel_config
+
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UserError("--dask needs Dask: pip install 'fuzzystudio[dask]'") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise UserError(f"--dask {address}: no Dask scheduler answers there ({error})") from None
+    with client, parallel_config(backend="dask"):
+        yield
+
+
+def _as_json(verdict: Verdict, task: Task) -> dict[str, Any]:
+    entry: dict[str, Any] = {"learner": verdict.recipe.learner, "settings": verdict.recipe.settings}
+    if verdict.validation is None:
+        return entry | {"refused": verdict.refusal}
+    return entry | {"conditions": verdict.conditions, "cv": report.validation_json(task, verdict.validation)}
+
+
+def _ranking(result: Sweep, task: Task) -> list[str]:
+    scored = [(v, v.validation) for v in result.ranking if v.validation]
+    rows = [
+        (words.figure(task, s.score.error), f"{v.conditions:.1f}", recipe_label(v.recipe)) for v, s in scored
+    ]
+    validation = scored[0][1]
+    rows += [(words.figure(task, baseline.error), "", baseline.name) for baseline in validation.baselines]
+    rows += [("refused", "", f"{recipe_label(v.recipe)}: {v.refusal}") for v in result.verdicts if v.refusal]
+    heading = f"Choosing on four fifths of the rows ({validation.method}):"
+    return [heading, *report.aligned([(words.MEASURES[task], "conditions", "model"), *rows], ">><")]

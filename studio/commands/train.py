@@ -1,0 +1,85 @@
+"""`fuzzystudio train`: learn a system from a table."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...engine.errors import require
+from ...engine.learning import DEFAULT_LEARNERS
+from ...engine.runs import Recipe
+from ...engine.training import completed, plan, train
+from ...projects.files import about
+from ...projects.formats import read_system
+from .. import run_report as report
+from .. import table_options as reading
+
+
+def command(
+    data: report.Data,
+    learner: Annotated[
+        str | None,
+        typer.Option(
+            "--learner", metavar="NAME", help="By default nefclass for classes and anfis for numbers."
+        ),
+    ] = None,
+    target: reading.Target = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="KEY=VALUE", help="An option of the learner: see `fuzzystudio learners`."
+        ),
+    ] = None,
+    start: Annotated[
+        Path | None,
+        typer.Option("--start", metavar="FILE", help="Start from the rules and sets of this system."),
+    ] = None,
+    cv: report.Folds = None,
+    seed: report.Seed = 0,
+    output: report.Output = None,
+    lags: reading.Lags = None,
+    horizon: reading.Horizon = None,
+    category: reading.Category = None,
+    ignore: reading.Ignore = None,
+    task: reading.Task = None,
+    encoding: reading.Encoding = None,
+    jobs: report.Jobs = 1,
+    plan_only: Annotated[bool, typer.Option("--plan", help="Say what training would do, and stop.")] = False,
+    as_json: report.AsJson = False,
+) -> None:
+    """Learn a system from a table, and print its rules and scores."""
+    report.check_before_training(output, jobs, data, *filter(None, [start]))
+    table = reading.open_table(
+        data,
+        category=category,
+        ignore=ignore,
+        task=task,
+        encoding=encoding,
+        target=target,
+        lags=lags,
+        horizon=horizon,
+    )
+    rows = table.dataset()
+    name = learner or DEFAULT_LEARNERS[rows.task]
+    system, remarks = read_system(start) if start else (None, ())
+    recipe = completed(Recipe(name, _parsed(settings or []), seed, system))
+    with about(data):
+        expected = plan(rows, recipe)
+        reading.print_notes([*table.notes, *(f"{start}: {note}" for note in remarks if note.matters)])
+        if plan_only and as_json:
+            return report.print_json({"learner": name, "rows": len(rows), "plan": expected})
+        if plan_only:
+            return print(f"{name}: {expected}")
+        reading.print_notes([f"Plan for {name}: {expected}"])
+        # Only a project keeps the validation curve.
+        run = report.watch(train(rows, recipe, cv, curve=output is not None, jobs=jobs)).stopped()
+    reading.print_notes(run.notes)
+    report.save(run, table, output)
+    return report.print_json(report.as_json(run, table)) if as_json else print(report.as_text(run, table))
+
+
+def _parsed(settings: list[str]) -> dict[str, str | int | float | bool | None]:
+    pairs = [setting.partition("=") for setting in settings]
+    for key, sign, _ in pairs:
+        require(sign, f"--set takes KEY=VALUE, not '{key}'; `fuzzystudio learners` lists the keys")
+    return {key.strip(): value for key, _, value in pairs}

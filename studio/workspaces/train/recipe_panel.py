@@ -1,0 +1,122 @@
+"""What to train: the learner, its options, the start and the scoring."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QSpinBox, QWidget
+
+from ....engine.dataset import Task
+from ....engine.folds import MAX_SEED
+from ....engine.learning import DEFAULT_LEARNERS, find_learner, learners
+from ....engine.runs import Recipe
+from ....projects.project import Project
+from ....widgets.controls import Choice, boxed, column, label, scrolling, tooltip
+from ....widgets.options_form import OptionsForm
+
+FOLDS = (
+    (None, "folds to suit the table"),
+    (10, "10 folds"),
+    (5, "5 folds"),
+    (3, "3 folds"),
+    (1, "a fifth held back"),
+    (0, "no unseen rows"),
+)
+
+
+class RecipePanel(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._project = Project()
+        self._task: Task = "classes"
+        self._picked = dict(DEFAULT_LEARNERS)
+        # Each learner keeps its own form, and so its values, while another is shown.
+        self._forms: dict[str, OptionsForm] = {}
+        self._holder = column()
+        self.learner = Choice("Learner")
+        self.learner.chosen.connect(self._pick)
+        self._summary = label(style="muted", wrap=True)
+        self.start = Choice("Start from")
+        self.start.setToolTip(
+            tooltip("Give the learner your own rules and sets. It leaves locked ones as they are.")
+        )
+        self.folds = Choice("Score on", FOLDS)
+        self.folds.setToolTip(
+            tooltip("How rows are held back for the score. The model itself learns from all rows.")
+        )
+        self.seed = QSpinBox(maximum=MAX_SEED, accessibleName="Seed", keyboardTracking=False)
+        self.seed.setToolTip(tooltip("Seeds the folds and the learner. The same seed gives the same model."))
+        for signal in (self.start.chosen, self.folds.chosen, self.seed.valueChanged):
+            signal.connect(lambda _: self.changed.emit())
+
+        grid = QGridLayout()
+        grid.setSpacing(4)
+        grid.setColumnStretch(1, 1)
+        for place, field in enumerate((self.start, self.folds, self.seed)):
+            grid.addWidget(label(field.accessibleName()), place, 0)
+            grid.addWidget(field, place, 1)
+        options = scrolling(boxed(column(self._summary, self._holder, None)))
+        options.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayout(column(label("Learner", "heading"), self.learner, (options, 1), grid))
+        self._show_learner()
+
+    @property
+    def options(self) -> OptionsForm:
+        """The form of the learner that is shown."""
+        name = self._picked[self._task]
+        if name not in self._forms:
+            form = self._forms[name] = OptionsForm(find_learner(name).options)
+            form.changed.connect(lambda _: self.changed.emit())
+            self._holder.addWidget(form)
+        return self._forms[name]
+
+    @property
+    def recipe(self) -> Recipe:
+        design = self._project.designs.get(self.start.value)
+        return Recipe(
+            self._picked[self._task], self.options.values, self.seed.value(), design and design.system
+        )
+
+    def show_project(self, project: Project) -> None:
+        self._project = project
+        systems = [
+            (
+                key,
+                f"the current system ({design.system.name})"
+                if key == project.current_design
+                else design.system.name,
+            )
+            for key, design in project.designs.items()
+        ]
+        self.start.offer([(None, "the data alone"), *systems])
+        if project.table and project.table.task != self._task:
+            self._task = project.table.task
+            self._show_learner()
+
+    def show_recipe(self, recipe: Recipe, task: Task) -> None:
+        """Set the form as it was for a run. Its start is chosen if the project still has that very system."""
+        if recipe.learner in learners():
+            shown, self._task, self._picked[task] = self._task, task, recipe.learner
+            self.options.show_values(recipe.settings)
+            self._task = shown
+        designs = self._project.designs
+        self.start.select(next((key for key in designs if designs[key].system == recipe.start), None))
+        self.seed.setValue(recipe.seed)
+        self._show_learner()
+        self.changed.emit()
+
+    def _pick(self, name: str) -> None:
+        self._picked[self._task] = name
+        self._show_learner()
+        self.changed.emit()
+
+    def _show_learner(self) -> None:
+        suited = [learner for learner in learners().values() if self._task in learner.tasks]
+        suited.sort(
+            key=lambda learner: (not learner.name.startswith(DEFAULT_LEARNERS[self._task]), learner.name)
+        )
+        self.learner.offer((learner.name, learner.title) for learner in suited)
+        self.learner.select(self._picked[self._task])
+        self._summary.setText(find_learner(self.learner.value).summary)
+        shown = self.options
+        for form in self._forms.values():
+            form.setVisible(form is shown)

@@ -1,0 +1,108 @@
+"""The runs that the project keeps: open one, do it again, or compare them on the same folds."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from ....projects.project import Project
+from ....widgets.controls import button, column, row, split
+from ....widgets.text_table import TextTable
+from ... import run_wording as words
+from .kept_runs import run_name
+from .ranking import Ranking
+from .trainer import Contest
+
+HEADER = ("", "Table", "Run", "Rules", "Conditions", "Training", "Unseen rows", "Folds")
+TIPS = (
+    "",
+    "",
+    "The learner, and the options that differ from its defaults",
+    "",
+    "",
+    *["Accuracy, or RMSE"] * 2,
+    "",
+)
+
+
+class RunsView(QWidget):
+    # What to do ("select", "open", "reproduce", "reuse", "compare" or "delete"), and the key of the run.
+    requested = Signal(str, int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._keys: list[int] = []
+        self._runs: object = None
+        self._current: int | None = None
+        self._compared: tuple[int, ...] = ()
+        self.table = TextTable("Runs", wide=2)
+        self.table.setSelectionMode(TextTable.SelectionMode.SingleSelection)
+        self.table.picked.connect(lambda position: self.requested.emit("select", self._keys[position]))
+        self.table.doubleClicked.connect(lambda index: self.requested.emit("open", self._keys[index.row()]))
+        self.open_button = self._button("Show results", "open", "See the rules and scores of this run")
+        self.reproduce_button = self._button(
+            "Reproduce", "reproduce", "Do this run again, and check that it gives the same system"
+        )
+        self.reuse_button = self._button(
+            "Use its options", "reuse", "Put the learner, options and seed of this run in the form"
+        )
+        self.delete_button = self._button(
+            "Delete", "delete", "Remove this run. Its system stays in the project."
+        )
+        self.compare_button = self._button(
+            "Compare on the same folds",
+            "compare",
+            "Score all runs on this run's data anew, with the folds and seed of the form",
+        )
+        self.ranking = Ranking(Qt.Orientation.Horizontal)
+        self.ranking.opened.connect(lambda position: self.requested.emit("open", self._compared[position]))
+        buttons = row(
+            self.open_button,
+            self.reproduce_button,
+            self.reuse_button,
+            self.delete_button,
+            None,
+            self.compare_button,
+        )
+        self.setLayout(
+            column(buttons, (split(Qt.Orientation.Vertical, (self.table, 200), (self.ranking, 380)), 1))
+        )
+
+    def _button(self, text: str, action: str, tip: str) -> QPushButton:
+        return button(
+            text, lambda: self.requested.emit(action, self._keys[self.table.currentIndex().row()]), tip=tip
+        )
+
+    def show_runs(
+        self, project: Project, current: int | None, comparison: Contest | None, busy: bool
+    ) -> None:
+        if project.runs is not self._runs or current != self._current:
+            self._runs, self._keys, self._current = project.runs, list(project.runs), current
+            keys = self._keys
+            self.table.show_rows(HEADER, len(keys), lambda index: _cells(project, keys[index], index), TIPS)
+            if current in keys:
+                self.table.selectRow(keys.index(current))
+        for control in (self.reproduce_button, self.compare_button):
+            control.setEnabled(not busy)
+        # A comparison ends with the first of its runs to go.
+        whole = comparison is not None and all(key in project.runs for key in comparison.runs)
+        self.ranking.setVisible(whole)
+        if comparison and whole:
+            self._compared = comparison.runs
+            names = [
+                f"{self._keys.index(key) + 1}: {run_name(project.runs[key].run)}" for key in comparison.runs
+            ]
+            self.ranking.show_contest(comparison, names.__getitem__, comparison.table.name)
+
+
+def _cells(project: Project, key: int, position: int) -> tuple[str, ...]:
+    kept = project.runs[key]
+    run, validation = kept.run, kept.run.validation
+    return (
+        str(position + 1),
+        "–" if kept.table is None else project.tables[kept.table].name,
+        run_name(run),
+        f"{len(run.system.rules):,}",
+        f"{run.system.condition_count:,}",
+        words.figure(run.task, run.training.error) if run.training else "–",
+        words.figure(run.task, validation.score.error) if validation else "–",
+        str(len(validation.fold_errors)) if validation else "–",
+    )

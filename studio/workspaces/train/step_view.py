@@ -1,0 +1,131 @@
+"""One step's system: the sets of a variable, and the surface over the two inputs that matter most."""
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from ....engine.arrays import Integers
+from ....engine.dataset import Dataset
+from ....engine.inference import infer
+from ....engine.model import System
+from ....engine.scoring import guessed, row_losses
+from ....engine.surfaces import Surface, inputs_by_influence, sample_surface, typical_row
+from ....widgets.controls import Choice, column, label, row, tooltip
+from ....widgets.sets_plot import SetsPlot
+from ....widgets.surface_map import Cases, SurfaceMap
+from ...engine_thread import EngineThread
+
+RESOLUTION = 64
+MAX_CASES = 400
+
+
+class StepView(QWidget):
+    def __init__(self, engine: EngineThread) -> None:
+        super().__init__()
+        self._engine = engine
+        self._data: Dataset | None = None
+        self._sample: Dataset | None = None
+        self._system: System | None = None
+        self._best: System | None = None
+        # The inputs by influence, and the rules of the system that they were ranked for.
+        self._ranking: list[str] = []
+        self._ranked_for: object = None
+        # What the user has chosen, by name. The rest follows the ranking.
+        self._pinned: dict[Choice, str] = {}
+        self.sets, self.surface = SetsPlot(), SurfaceMap()
+        self.variable, self.across, self.up = Choice("Sets of"), Choice("Across"), Choice("Up")
+        for choice in (self.variable, self.across, self.up):
+            choice.chosen.connect(lambda name, choice=choice: self._pin(choice, name))
+        self._against = label("and")
+        heading = label("Surface", "heading")
+        heading.setToolTip(
+            tooltip("The other inputs are held at their median, or their most frequent category.")
+        )
+        self.setLayout(
+            column(
+                row(label("Sets", "heading"), (self.variable, 1), None),
+                (self.sets, 2),
+                row(heading, (self.across, 1), self._against, (self.up, 1)),
+                (self.surface, 3),
+                spacing=4,
+            )
+        )
+
+    def show_step(self, system: System, best: System, data: Dataset | None) -> None:
+        """`best` is the latest result. It chooses the axes, so that they hold still under the slider."""
+        if system is self._system and best is self._best and data is self._data:
+            return
+        if data is not self._data:
+            self._sample = data and data.take(_thinned(len(data)))
+        self._system, self._best, self._data = system, best, data
+        self._request()
+
+    def _pin(self, choice: Choice, name: str) -> None:
+        self._pinned[choice] = name
+        self._request()
+
+    def _request(self) -> None:
+        system, best, sample, pinned = self._system, self._best, self._sample, dict(self._pinned)
+        if system is None or best is None:
+            return
+        ranking, ranked_for = self._ranking, self._ranked_for
+
+        def compute() -> tuple[list[str], object, Surface | None, Cases | None]:
+            order, rules = ranking, ([variable.name for variable in best.inputs], best.rules)
+            if rules != ranked_for:
+                order = [
+                    best.inputs[i].name for i in inputs_by_influence(best, sample and sample.rows_for(best))
+                ]
+            wishes = [pinned.get(self.across), *(name for name in order if name != pinned.get(self.up))]
+            names = [variable.name for variable in system.inputs]
+            x = next((names.index(name) for name in (*wishes, *names) if name in names), None)
+            if x is None:
+                return order, rules, None, None
+            others = (
+                name for name in (pinned.get(self.up), *order, *names) if name in names and name != names[x]
+            )
+            y = next(map(names.index, others), None)
+            return order, rules, *_surface(system, sample, x, y)
+
+        self._engine.live(self, compute, lambda result: self._show(system, sample, *result))
+
+    def _show(
+        self,
+        system: System,
+        sample: Dataset | None,
+        ranking: list[str],
+        ranked_for: object,
+        surface: Surface | None,
+        cases: Cases | None,
+    ) -> None:
+        self._ranking, self._ranked_for = ranking, ranked_for
+        self.surface.set_surface(surface, cases)
+        for choice, index in ((self.across, surface and surface.x), (self.up, surface and surface.y)):
+            choice.offer((variable.name, variable.name) for variable in system.inputs)
+            choice.select(None if index is None else system.inputs[index].name)
+        for part in (self._against, self.up):
+            part.setVisible(len(system.inputs) > 1)
+        drawn = {
+            v.name: v
+            for v in (*system.inputs, *(output for output in system.outputs if output.kind == "mamdani"))
+        }
+        self.variable.offer((name, name) for name in drawn)
+        name = self._pinned.get(self.variable)
+        self.variable.select(name if name in drawn else self.across.value)
+        self.sets.set_variable(drawn.get(self.variable.value), sample)
+
+
+def _thinned(count: int) -> Integers:
+    return np.unique(np.linspace(0, count - 1, MAX_CASES).round().astype(int))
+
+
+def _surface(system: System, sample: Dataset | None, x: int, y: int | None) -> tuple[Surface, Cases | None]:
+    output = system.class_output or 0
+    surface = sample_surface(system, typical_row(system.inputs, sample), x, y, output, RESOLUTION)
+    if sample is None:
+        return surface, None
+    rows, targets = sample.rows_for(system), sample.targets_for(system)[:, output]
+    result, classes = infer(system, rows), system.class_output is not None
+    wrong = (row_losses(system, sample, result.values) > 0) & classes
+    return surface, Cases(
+        rows[:, x], targets if y is None else rows[:, y], targets, wrong, guessed(result) & classes
+    )

@@ -1,0 +1,248 @@
+"""The workspace's long work, one job at a time, and the runs that it leaves in the project."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ....engine.dataset import Task
+from ....engine.errors import require
+from ....engine.runs import Recipe, Run
+from ....engine.sweep import Sweep, compare, sweep
+from ....engine.training import Progress, reproduce, train
+from ....projects.project import Project
+from ....projects.tables import Table, reading_table
+from ... import run_wording as words
+from ...document import Document
+from ...engine_thread import EngineThread, Job
+from ...run_tables import read_from
+from .kept_runs import open_run, table_of
+
+RETRY_MS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Watched:
+    """The latest training, with the system of every step, and the runs that came of it."""
+
+    table: Table
+    progress: Progress
+    runs: list[Run] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """A sweep; or a comparison, with the keys of its runs in the order of its verdicts."""
+
+    table: Table
+    task: Task
+    state: Sweep
+    runs: tuple[int, ...] = ()
+
+
+class Trainer(QObject):
+    changed = Signal()
+    # A job has ended well. The text names the view that shows what came of it.
+    done = Signal(str)
+    noted = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, document: Document, engine: EngineThread, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document, self._engine = document, engine
+        self.reset()
+
+    def reset(self) -> None:
+        self.job: Job | None = None
+        # What the job is, such as "Training"; empty when there is none.
+        self.activity, self.phase, self.share = "", "", 0.0
+        self.watched: Watched | None = None
+        self.search: Contest | None = None
+        self.comparison: Contest | None = None
+
+    @property
+    def is_training(self) -> bool:
+        return self.activity in ("Training", "Reproducing")
+
+    def stop(self) -> None:
+        if self.job:
+            self.job.stop()
+
+    def read(self, path: Path) -> None:
+        def follow(share: float | Table) -> None:
+            self.share = 1.0 if isinstance(share, Table) else share
+
+        def finish(table: Any) -> None:
+            if isinstance(table, Table):
+                self._document.edit(f"Open {table.name}", lambda project: _with_table(project, table))
+                self.done.emit("data")
+
+        self._start(f"Reading {path.name}", reading_table(path), follow, finish)
+
+    def train(self, table: Table, recipe: Recipe, folds: int | None) -> None:
+        self._watch("Training", table, lambda: train(table.dataset(), recipe, folds), self._keep_watched)
+
+    def reproduce(self, key: int) -> None:
+        run, table = self._document.settled.runs[key].run, table_of(self._document.settled, key)
+
+        def finish(progress: Progress) -> None:
+            if progress.run is None or self.watched is None:
+                return
+            if progress.run.system == run.system:
+                self.watched.runs.append(run)
+                self.noted.emit("Reproduced: the same data, options and seed gave the same system.")
+            else:
+                self._keep_watched(progress)
+                self.noted.emit(
+                    "The system differs, as it may on another computer or release. Both runs are kept."
+                )
+
+        open_run(self._document, key)
+        self._watch("Reproducing", table, lambda: reproduce(run, table.dataset()), finish)
+
+    def adopt(self, step: int) -> None:
+        if watched := self.watched:
+            self._keep_later(lambda: watched.progress.adopted(step), watched, f"Adopt step {step + 1}")
+
+    def find_best(self, table: Table, seed: int, folds: int | None) -> None:
+        def follow(state: Sweep) -> None:
+            self.search, self.phase, self.share = Contest(table, table.task, state), state.phase, state.share
+
+        def finish(state: Sweep | None) -> None:
+            if state and state.chosen:
+                self._keep(state.chosen, table, "Find the best model")
+
+        self._start(
+            "Finding the best model", _lazily(lambda: sweep(table.dataset(), seed, folds)), follow, finish
+        )
+        self.search = None
+
+    def open_candidate(self, recipe: Recipe) -> None:
+        """Open a model of the sweep, with its score on the rows that the sweep kept apart."""
+        assert self.search is not None
+        table = self.search.table
+        for key, kept in self._document.settled.runs.items():
+            alike = (kept.run.recipe, kept.run.folds, kept.run.step) == (recipe, 1, None)
+            if alike and kept.table is not None and table_of(self._document.settled, key) == table:
+                open_run(self._document, key)
+                self.done.emit("results")
+                return
+        self.train(table, recipe, 1)
+
+    def compare(self, key: int, folds: int | None, seed: int) -> None:
+        """Score all whole runs on the same data as this one, on one set of folds."""
+        project = self._document.settled
+        table, first = table_of(project, key), project.runs[key].run
+        runs = {
+            number: kept.run
+            for number, kept in project.runs.items()
+            if kept.run.data_checksum == first.data_checksum and kept.run.step is None
+        }
+        require(runs, "Only runs that went to their end can be compared, and this data has none")
+
+        def follow(state: Sweep) -> None:
+            self.comparison = Contest(table, first.task, state, tuple(runs))
+            self.phase, self.share = state.phase, state.share
+
+        recipes = [run.recipe for run in runs.values()]
+        self._start("Comparing runs", _lazily(lambda: compare(table.dataset(), recipes, folds, seed)), follow)
+
+    def _watch(
+        self,
+        activity: str,
+        table: Table,
+        work: Callable[[], Iterator[Progress]],
+        finish: Callable[[Progress], None],
+    ) -> None:
+        def follow(progress: Progress) -> None:
+            self.watched, self.phase, self.share = Watched(table, progress), progress.phase, progress.share
+
+        self._start(activity, _lazily(work), follow, lambda progress: progress and finish(progress))
+        self.watched = None
+        self.changed.emit()
+
+    def _keep_watched(self, progress: Progress) -> None:
+        assert self.watched is not None
+        self._keep_later(progress.stopped, self.watched, f"Train {progress.recipe.learner}")
+
+    def _keep_later(self, make: Callable[[], Run], watched: Watched, text: str) -> None:
+        """Scoring a system on a large table takes a while, so the run is made on the engine thread."""
+
+        def finish(run: Run | None) -> None:
+            # Even a Stop at this moment must not lose the run.
+            watched.runs.append(self._keep(run or make(), watched.table, text))
+            self.done.emit("results")
+
+        self._start("Training", _lazily(lambda: iter([make()])), lambda _: None, finish)
+
+    def _keep(self, run: Run, table: Table, text: str) -> Run:
+        run = read_from(run, table)
+        self._document.edit(text, lambda project: project.with_run(run, _key_of(project, table)))
+        self.noted.emit(f"{run.learner} learned {words.size(run.system)}. They are now the current system.")
+        return run
+
+    def _start(
+        self,
+        activity: str,
+        work: Iterator[Any],
+        follow: Callable[[Any], object],
+        finish: Callable[[Any], object] = lambda _: None,
+    ) -> None:
+        require(not self.job, f"{self.activity} is under way. Wait for it, or press Stop")
+        job = self.job = self._engine.start(work)
+        self.activity, self.phase, self.share = activity, activity, 0.0
+
+        def progressed(values: list[Any]) -> None:
+            follow(values[-1])
+            self.changed.emit()
+
+        def finished(value: Any) -> None:
+            if self.job is job and self._document.is_previewing:
+                # A new current system must not arrive in the middle of a drag on the old one.
+                QTimer.singleShot(RETRY_MS, self, lambda: finished(value))
+            elif self.job is job:
+                self.job, self.activity = None, ""
+                finish(value)
+                self.changed.emit()
+
+        def failed(message: str) -> None:
+            self.job, self.activity = None, ""
+            self.failed.emit(message)
+            if (
+                self.watched
+                and self.watched.progress.run
+                and activity == "Training"
+                and not self.watched.runs
+            ):
+                self.watched.runs.append(self._keep(self.watched.progress.run, self.watched.table, "Train"))
+            self.changed.emit()
+
+        job.progressed.connect(progressed)
+        job.finished.connect(finished)
+        job.failed.connect(failed)
+        self.changed.emit()
+
+
+def _lazily(work: Callable[[], Iterator[Any]]) -> Iterator[Any]:
+    """Leave even the preparation of the work to the engine thread."""
+    yield from work()
+
+
+def _key_of(project: Project, table: Table) -> int | None:
+    """Where the table is now: the user may have changed its roles, or taken it out, since the job began."""
+    keys = [key for key, other in project.tables.items() if other.grid == table.grid]
+    return next((key for key in keys if project.tables[key] == table), keys[0] if keys else None)
+
+
+def _with_table(project: Project, table: Table) -> Project:
+    """Add the table, unless the project has it. One of its name that lost its rows gets them back."""
+    for key, other in project.tables.items():
+        if other.name == table.name and other.grid == table.grid:
+            return replace(project, current_table=key)
+        if other.name == table.name and not other.has_rows:
+            return project.with_table(
+                replace(other, grid=table.grid, source=table.source, encoding=table.encoding), key
+            )
+    return project.with_table(table)

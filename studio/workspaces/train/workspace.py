@@ -1,0 +1,323 @@
+"""The Train workspace: the recipe on the left, and the data, the monitor and the results on the right."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabWidget, QWidget
+
+from ....engine.errors import UserError
+from ....engine.runs import Recipe
+from ....engine.training import plan
+from ....projects.tables import SUFFIXES, Table
+from ....widgets.controls import Message, boxed, button, empty_view, label, panel, row, split
+from ....widgets.table_preview import TablePreview
+from ... import dialogs
+from ...document import Document
+from ...engine_thread import EngineThread
+from ..base import Workspace
+from .best_model import BestModel
+from .kept_runs import current_run, open_run
+from .monitor import Monitor
+from .recipe_panel import RecipePanel
+from .results import Results
+from .runs_view import RunsView
+from .trainer import Trainer
+
+TABS = {"data": "Data", "monitor": "Monitor", "results": "Results", "runs": "Runs", "best": "Best model"}
+NOT_YET = "Press Train, and {} will appear here."
+
+
+class Page(QStackedWidget):
+    """A view, or while it has nothing to show, what to do next."""
+
+    def __init__(self, view: QWidget, advice: str, *buttons: QWidget) -> None:
+        super().__init__()
+        self.addWidget(empty_view(advice, *buttons))
+        self.addWidget(view)
+        self.setContentsMargins(0, 6, 0, 0)
+
+    def set_filled(self, filled: object) -> None:
+        self.setCurrentIndex(1 if filled else 0)
+
+
+class TrainWorkspace(Workspace):
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__(document, engine)
+        self.trainer = Trainer(document, engine, self)
+        self._previewed: Table | None = None
+        self._planned: tuple[Table | None, Recipe] | None = None
+        self._refusal = ""
+        self._is_fresh = True
+        # The keys of the table and of the run that were last in view.
+        self._in_view: tuple[int | None, int | None] = None, None
+        self.setLayout(
+            row(split(Qt.Orientation.Horizontal, (self._recipe_side(), 280), (self._views(), 860)), margin=6)
+        )
+        self._connect()
+
+    def _recipe_side(self) -> QWidget:
+        self.recipe_panel = RecipePanel()
+        self.plan, self.message = label(style="muted", wrap=True), Message()
+        self.train_button = button("Train", self._train, primary=True)
+        self.stop_button = button("Stop", self.trainer.stop, tip="End now, and keep the best model so far")
+        self.find_button = button(
+            "Find the best model",
+            self._find_best,
+            tip="Try every learner that suits the target, at several sizes",
+        )
+        self.phase = label(style="muted")
+        self.phase.setMinimumWidth(60)
+        self.progress_bar = QProgressBar(maximum=1000, textVisible=False, accessibleName="Progress")
+        self.progress_bar.setFixedHeight(8)
+        side = panel(
+            (self.recipe_panel, 1),
+            self.plan,
+            self.message,
+            row((self.train_button, 1), self.stop_button),
+            self.find_button,
+            self.progress_bar,
+            self.phase,
+        )
+        side.setMinimumWidth(270)
+        side.setMaximumWidth(400)
+        return side
+
+    def _views(self) -> QWidget:
+        self.preview, self.monitor, self.results = TablePreview(), Monitor(self.engine), Results()
+        self.runs_view, self.best_model = RunsView(), BestModel()
+        self.open_button = button("Open a table…", self._ask_for_table, primary=True)
+        self.another_button = button("Open another table…", self._ask_for_table)
+        self.pages = {
+            "data": Page(
+                self.preview, "Open a CSV, TSV or Excel file, or drop one on this window.", self.open_button
+            ),
+            "monitor": Page(self.monitor, NOT_YET.format("the errors, sets and rules of each step")),
+            "results": Page(self.results, NOT_YET.format("the rules and their scores")),
+            "runs": Page(self.runs_view, NOT_YET.format("each run, with its options and seed,")),
+            "best": Page(
+                self.best_model, "Press “Find the best model” to try every learner at several sizes."
+            ),
+        }
+        self.tabs = QTabWidget()
+        for name, title in TABS.items():
+            self.tabs.addTab(self.pages[name], title)
+        self.tabs.setCornerWidget(boxed(row(self.another_button)))
+        return panel(self.tabs)
+
+    def _connect(self) -> None:
+        self.trainer.changed.connect(self._follow)
+        self.trainer.done.connect(self._arrive)
+        self.trainer.noted.connect(self.noted)
+        self.trainer.failed.connect(self._fail)
+        self.recipe_panel.changed.connect(self._follow)
+        self.tabs.currentChanged.connect(lambda _: self._follow())
+        self.preview.edited.connect(
+            lambda table, text: self.document.edit(text, lambda now: now.with_table(table, now.current_table))
+        )
+        self.monitor.adopt_requested.connect(self._adopt)
+        self.monitor.replay_requested.connect(
+            lambda: self._act("reproduce", current_run(self.document.settled))
+        )
+        self.results.open_requested.connect(self._go_on)
+        self.runs_view.requested.connect(self._act)
+        self.best_model.ranking.opened.connect(self._open_candidate)
+
+    @property
+    def view(self) -> str:
+        return list(TABS)[self.tabs.currentIndex()]
+
+    def show_view(self, name: str) -> None:
+        self.tabs.setCurrentWidget(self.pages[name])
+
+    def show_run(self, key: int) -> None:
+        open_run(self.document, key)
+        self.show_view("results")
+
+    @property
+    def unsaved_work(self) -> str:
+        activity = self.trainer.activity
+        return f"{activity} is under way." if activity in ("Training", "Finding the best model") else ""
+
+    def open_file(self, path: Path) -> None:
+        with self.reporting():
+            self.trainer.read(path)
+            self.message.say("")
+
+    def reset(self) -> None:
+        self.trainer.reset()
+        self._planned, self._is_fresh = None, True
+
+    def refresh(self) -> None:
+        project, trainer = self.document.settled, self.trainer
+        self.recipe_panel.show_project(project)
+        if self._is_fresh:
+            self._begin()
+        self._follow_project_panel()
+        self._show_plan(project.table)
+        busy = trainer.job is not None
+        for control in (self.train_button, self.find_button):
+            control.setEnabled(not busy and project.table is not None and not project.table.problem)
+        self.train_button.setEnabled(self.train_button.isEnabled() and not self._refusal)
+        self.stop_button.setEnabled(busy)
+        self.another_button.setVisible(project.table is not None)
+        self.phase.setText(f"{trainer.phase}…" if busy else "")
+        self.progress_bar.setValue(round(1000 * trainer.share) if busy else 0)
+        # Only the view in front is brought up to date; the others catch up when their tab is chosen.
+        self.pages[self.view].set_filled(getattr(self, f"_show_{self.view}")())
+
+    def _begin(self) -> None:
+        """Take up a project where it was left."""
+        self._is_fresh, project = False, self.document.settled
+        if (key := current_run(project)) is not None:
+            self.recipe_panel.show_recipe(project.runs[key].run.recipe, project.runs[key].run.task)
+        self._in_view = project.current_table, key
+        self.show_view("data" if key is None or self.trainer.job else "results")
+
+    def _follow_project_panel(self) -> None:
+        """Turn to a run or a table that has just been chosen elsewhere."""
+        project, (table, run) = self.document.settled, self._in_view
+        self._in_view = project.current_table, current_run(project)
+        if self._in_view[1] not in (run, None) and self.view == "data":
+            self.show_view("results")
+        elif self._in_view[0] != table and self._in_view[1] == run:
+            self.show_view("data")
+
+    def _show_data(self) -> bool:
+        table = self.document.settled.table
+        if table is not self._previewed:
+            self._previewed = table
+            self.preview.set_table(table)
+        return table is not None
+
+    def _show_monitor(self) -> bool:
+        project, watched = self.document.settled, self.trainer.watched
+        key = current_run(project)
+        run = None if key is None else project.runs[key].run
+        self.monitor.set_busy(self.trainer.job is not None)
+        if watched and (self.trainer.is_training or any(run is own for own in watched.runs)):
+            self.monitor.show_progress(watched.progress)
+        elif run and not self.trainer.is_training:
+            self.monitor.show_run(run)
+        else:
+            return False
+        return True
+
+    def _show_results(self) -> bool:
+        project, watched = self.document.settled, self.trainer.watched
+        if self.trainer.activity == "Training" and watched and watched.progress.run:
+            self.results.show_run(
+                watched.progress.run, watched.table.name, "Scoring on unseen rows…", pending=True
+            )
+            return True
+        if (key := current_run(project)) is None:
+            return False
+        kept, design = project.runs[key], project.design
+        edited = design and design.run == key and design.system != kept.run.system
+        remark = "These are the rules and scores as trained. Inspect scores the system as you have edited it."
+        name = "" if kept.table is None else project.tables[kept.table].name
+        self.results.show_run(kept.run, name, remark if edited else "")
+        return True
+
+    def _show_runs(self) -> bool:
+        project = self.document.settled
+        self.runs_view.show_runs(
+            project, current_run(project), self.trainer.comparison, self.trainer.job is not None
+        )
+        return bool(project.runs)
+
+    def _show_best(self) -> bool:
+        if search := self.trainer.search:
+            self.best_model.show_search(search, self.trainer.job is not None)
+        return search is not None
+
+    def _show_plan(self, table: Table | None) -> None:
+        asked = table, self.recipe_panel.recipe
+        if asked == self._planned:
+            return
+        self._planned, self._refusal = asked, ""
+
+        def compute() -> tuple[str, str]:
+            try:
+                return (plan(table.dataset(), asked[1]) if table and not table.problem else ""), ""
+            except UserError as error:
+                return "", str(error)
+
+        def show(result: tuple[str, str]) -> None:
+            if self._planned is asked:
+                expected, self._refusal = result
+                self.plan.setText(f"Plan: {expected}" if expected else "")
+                self.message.error(self._refusal or (table.problem if table and self.view != "data" else ""))
+                self._follow()
+
+        self.engine.live((self, "plan"), compute, show)
+
+    def _ask_for_table(self) -> None:
+        if path := dialogs.file_to_open(self, "Open a table", {"Tables": SUFFIXES}):
+            self.open_file(path)
+
+    def _train(self) -> None:
+        # A number that is still being typed counts, even where a click on a button takes no focus.
+        self.stop_button.setEnabled(True)
+        self.stop_button.setFocus()
+        if table := self.document.settled.table:
+            self.message.say("")
+            self.trainer.train(table, self.recipe_panel.recipe, self.recipe_panel.folds.value)
+            self.show_view("monitor")
+
+    def _find_best(self) -> None:
+        if table := self.document.settled.table:
+            self.message.say("")
+            self.trainer.find_best(
+                table, self.recipe_panel.seed.value(), self.recipe_panel.folds.value or None
+            )
+            self.show_view("best")
+
+    def _open_candidate(self, position: int) -> None:
+        with self.reporting():
+            if search := self.trainer.search:
+                self.trainer.open_candidate(search.state.verdicts[position].recipe)
+
+    def _adopt(self, step: int) -> None:
+        self.trainer.adopt(step)
+        self.show_view("results")
+
+    def _act(self, action: str, key: int | None) -> None:
+        """Do what the list of runs asks for."""
+        if key not in self.document.settled.runs or key is None:
+            return
+        run, form = self.document.settled.runs[key].run, self.recipe_panel
+        with self.reporting():
+            match action:
+                case "select":
+                    open_run(self.document, key)
+                case "open":
+                    self.show_run(key)
+                case "reproduce":
+                    self.trainer.reproduce(key)
+                    self.show_view("monitor")
+                case "reuse":
+                    form.show_recipe(run.recipe, run.task)
+                    form.folds.select(run.folds)
+                case "compare":
+                    self.trainer.compare(key, form.folds.value or None, form.seed.value())
+                case "delete":
+                    self.document.edit("Delete a run", lambda project: project.without(key))
+
+    def _go_on(self, workspace: str) -> None:
+        if (key := current_run(self.document.settled)) is not None:
+            open_run(self.document, key)
+            self.switch_requested.emit(workspace)
+
+    def _arrive(self, view: str) -> None:
+        """Show what a job gave, unless the user is busy with the steps or has turned to another view."""
+        if view == "data" or self.view == "best" or (self.view == "monitor" and not self.monitor.is_held):
+            self.show_view(view)
+
+    def _fail(self, text: str) -> None:
+        self.message.error(text)
+        if not self.isVisible():
+            self.complained.emit(text)
+
+
+def create(document: Document, engine: EngineThread) -> Workspace:
+    return TrainWorkspace(document, engine)

@@ -1,0 +1,134 @@
+"""A read-only table of text, whose rows are worded only when they come into view."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+
+from .controls import tooltip
+
+# Fitting a row to its wrapped text costs a layout, so a longer table keeps to one line a row.
+MAX_WRAPPED_ROWS = 60
+MAX_COLUMN_WIDTH = 220
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.header: Sequence[str] = ()
+        self.tips: Sequence[str] = ()
+        self.count, self.wide, self.bold = 0, 0, -1
+        self.row: Callable[[int], Sequence[str]] = lambda _: ()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self.count
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.header)
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignLeft if column <= self.wide else Qt.AlignmentFlag.AlignRight
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        match role:
+            case Qt.ItemDataRole.DisplayRole:
+                return self.row(index.row())[index.column()]
+            case Qt.ItemDataRole.ToolTipRole:
+                return tooltip(self.row(index.row())[index.column()])
+            case Qt.ItemDataRole.TextAlignmentRole:
+                return self._alignment(index.column())
+            case Qt.ItemDataRole.FontRole if index.row() == self.bold:
+                font = QFont()
+                font.setWeight(QFont.Weight.DemiBold)
+                return font
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Horizontal and section < len(self.header):
+            match role:
+                case Qt.ItemDataRole.DisplayRole:
+                    return self.header[section]
+                case Qt.ItemDataRole.ToolTipRole if section < len(self.tips):
+                    return tooltip(self.tips[section])
+                case Qt.ItemDataRole.TextAlignmentRole:
+                    return self._alignment(section)
+        return None
+
+
+class TextTable(QTableView):
+    """Column `wide` takes the spare room. It and those before it hold words; those after it, figures."""
+
+    # A row was clicked, or Enter was pressed on it.
+    picked = Signal(int)
+
+    def __init__(self, name: str, wide: int = 0) -> None:
+        super().__init__()
+        self._model = _Model(self)
+        self._model.wide = wide
+        self.setModel(self._model)
+        self.setAccessibleName(name)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 8)
+        self.horizontalHeader().setHighlightSections(False)
+        self.clicked.connect(lambda index: self.picked.emit(index.row()))
+
+    def show_rows(
+        self,
+        header: Sequence[str],
+        count: int,
+        row: Callable[[int], Sequence[str]],
+        tips: Sequence[str] = (),
+        bold: int = -1,
+    ) -> None:
+        """`row` gives the cells of the row at a position; `tips` explain the columns."""
+        model = self._model
+        model.beginResetModel()
+        model.header, model.count, model.row, model.tips, model.bold = header, count, cache(row), tips, bold
+        model.endResetModel()
+        sample = [header, *map(model.row, range(min(count, MAX_WRAPPED_ROWS)))]
+        for column in range(len(header)):
+            if column == model.wide:
+                self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+            else:
+                width = max(self.fontMetrics().horizontalAdvance(cells[column]) for cells in sample)
+                self.setColumnWidth(column, min(round(1.1 * width) + 18, MAX_COLUMN_WIDTH))
+        self._fit_rows()
+
+    def texts(self) -> list[Sequence[str]]:
+        return [self._model.row(index) for index in range(self._model.count)]
+
+    def _fit_rows(self) -> None:
+        model, metrics = self._model, self.fontMetrics()
+        self.setWordWrap(model.count <= MAX_WRAPPED_ROWS)
+        room = round((self.columnWidth(model.wide) - 10) * (0.9 if model.bold >= 0 else 1))
+        for index in range(model.count if self.wordWrap() else 0):
+            text = model.row(index)[model.wide]
+            height = metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, text).height()
+            self.setRowHeight(index, height + 8)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_rows()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            rows = sorted(index.row() for index in self.selectionModel().selectedRows())
+            QApplication.clipboard().setText("\n".join("\t".join(self._model.row(index)) for index in rows))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.picked.emit(self.currentIndex().row())
+        else:
+            super().keyPressEvent(event)
