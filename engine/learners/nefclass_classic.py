@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -11,9 +12,9 @@ from ..model import System
 from ..options import option
 from ..sentences import counted
 from .nefclass_parts.axes import MAX_CATEGORIES, rows_read
-from .nefclass_parts.conflicts import settle_conflicts
+from .nefclass_parts.conflicts import classifier_result, settle_conflicts
 from .nefclass_parts.preparation import prepare
-from .nefclass_parts.proposals import Proposals, Selection, select
+from .nefclass_parts.proposals import Proposals, select
 from .nefclass_parts.pruning import information_gains, refine
 from .nefclass_parts.rule_base import Examples
 from .nefclass_parts.scaffold import Scaffold
@@ -29,7 +30,7 @@ ANTECEDENTS_PER_STEP = 200
 @dataclass(frozen=True)
 class Options(LearningOptions):
     terms: int = option(2, "Terms per input", "How many sets each numeric input gets.", low=2, high=9)
-    selection: Selection = option(
+    selection: Literal["best-per-class", "best", "simple"] = option(
         "best-per-class",
         "Rule selection",
         "Keep the best rules of each class, the best overall, or the first met.",
@@ -74,7 +75,7 @@ def train(
 
     trainer = ClassifierTrainer(base, examples, judges, options, options.rate, random)
     base = yield from refine(scaffold, trainer, base)
-    yield scaffold.result(settle_conflicts(scaffold, base, examples))
+    yield classifier_result(scaffold, base, examples)
 
 
 def _inputs(scaffold: Scaffold, examples: Examples) -> list[int]:

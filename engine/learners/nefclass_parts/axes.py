@@ -1,5 +1,6 @@
 """From the user's columns to scaled values, so that no result depends on units."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from .sets import Entry
 DECIMALS = 10
 # A symbolic input offers its most frequent categories as conditions, up to this many.
 MAX_CATEGORIES = 500
+FEW_CATEGORIES = 12
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,15 @@ class Axis:
     unit: float = 1.0
     # A column with one value, or none, can tell no rows apart.
     varies: bool = True
+    # Categories that no row has. Learned sets treat them as missing.
+    unseen: frozenset[int] = frozenset()
 
     def scaled(self, values: Floats) -> Floats:
         return np.round((values - self.origin) / self.unit, DECIMALS)
+
+    def unscaled(self, value: float) -> float:
+        """In the user's units, less the last digits, which hold only the error of scaling."""
+        return round(self.origin + self.unit * value, DECIMALS - 2 - math.floor(math.log10(self.unit)))
 
     def read(self, column: Column) -> Floats:
         """The column in the user's units, as inference sees it."""
@@ -45,7 +53,9 @@ def axis_of(column: Column, drawn: Variable | None = None, trimmed: bool = False
     if column.categories:
         own = set(column.categories)
         extra = tuple(name for name in drawn.categories if name not in own) if drawn else ()
-        return Axis(Variable(column.name, categories=column.categories + extra), varies=varies)
+        variable = Variable(column.name, categories=column.categories + extra)
+        unseen = frozenset(range(len(variable.categories))) - set(np.unique(known).astype(int).tolist())
+        return Axis(variable, varies=varies, unseen=unseen)
     if drawn:
         low, high = drawn.range
     elif not varies:
@@ -64,6 +74,9 @@ def category_sets(owner: int, axis: Axis, codes: Floats, weights: Floats) -> lis
     shares = np.bincount(codes[known].astype(int), weights[known])
     frequent = np.sort(np.argsort(-shares, kind="stable")[:MAX_CATEGORIES])
     total = shares.sum()
+    # Among many categories, a rule on one that a single row has would only memorise that row.
+    least = 1 if np.count_nonzero(shares) <= FEW_CATEGORIES else 2
+    counts = np.bincount(codes[known].astype(int))
     return [
         Entry(
             owner,
@@ -74,7 +87,7 @@ def category_sets(owner: int, axis: Axis, codes: Floats, weights: Floats) -> lis
             when_missing=float(shares[code] / total),
         )
         for code in frequent.tolist()
-        if shares[code]
+        if counts[code] >= least
     ]
 
 

@@ -1,5 +1,8 @@
 """Classifier rules that contradict the user's own."""
 
+import numpy as np
+
+from ...learning import Step
 from .rule_base import Draft, Examples, RuleBase
 from .scaffold import Scaffold
 
@@ -8,6 +11,37 @@ def in_conflict(first: Draft, second: Draft) -> bool:
     """Whether the classes differ while one rule's conditions include all of the other's."""
     ours, theirs = set(first.sets), set(second.sets)
     return first.label != second.label and (ours <= theirs or theirs <= ours)
+
+
+def _mention(scaffold: Scaffold, base: RuleBase, rule: Draft) -> str:
+    owner = f"your rule {rule.number}" if rule.source else "a learned rule"
+    return f"{owner} ({scaffold.wording(base, rule)})"
+
+
+def _note_conflict(scaffold: Scaffold, base: RuleBase, first: Draft, second: Draft, outcome: str) -> None:
+    scaffold.note(
+        f"Conflict between {_mention(scaffold, base, first)} and {_mention(scaffold, base, second)}. {outcome}"
+    )
+
+
+def classifier_result(scaffold: Scaffold, base: RuleBase, examples: Examples) -> Step:
+    """The last step, with notes on the rules that the data overruled and on classes that have no rule."""
+    base = settle_conflicts(scaffold, base, examples)
+    for given in scaffold.given:
+        rival = next((rule for rule in base.rules if in_conflict(given, rule)), None)
+        if rival and given not in base.rules:
+            _note_conflict(scaffold, base, rival, given, "The first stays, as it performs better.")
+    for rule, performance in zip(base.rules, base.performances(examples), strict=True):
+        if rule.fixed and performance < 0:
+            scaffold.note(
+                f"{scaffold.mention(base, rule)} is kept, but fires more on other classes than on its own."
+            )
+    served = {rule.label for rule in base.rules}
+    names = [f"'{scaffold.outputs[0].classes[at]}'" for at in np.unique(examples.classes) if at not in served]
+    if names:
+        listed = ", ".join(names) if len(names) <= 8 else f"{len(names):,} of the classes"
+        scaffold.note(f"There is no rule for {listed}.")
+    return scaffold.result(base)
 
 
 def settle_conflicts(scaffold: Scaffold, base: RuleBase, examples: Examples) -> RuleBase:
@@ -23,10 +57,6 @@ def settle_conflicts(scaffold: Scaffold, base: RuleBase, examples: Examples) -> 
     if not pairs:
         return base
 
-    def mention(rule: Draft) -> str:
-        owner = f"your rule {rule.number}" if rule.source else "a learned rule"
-        return f"{owner} ({scaffold.wording(base, rule)})"
-
     performances = base.performances(examples)
     dropped: set[int] = set()
     for pair in pairs:
@@ -39,5 +69,5 @@ def settle_conflicts(scaffold: Scaffold, base: RuleBase, examples: Examples) -> 
             outcome = f"The first stays, as it {'is locked' if rules[kept].fixed else 'performs better'}."
             dropped.add(lost)
             scaffold.given = [rule for rule in scaffold.given if rule.number != rules[lost].number]
-        scaffold.note(f"Conflict between {mention(rules[kept])} and {mention(rules[lost])}. {outcome}")
+        _note_conflict(scaffold, base, rules[kept], rules[lost], outcome)
     return base.with_rules([rule for index, rule in enumerate(rules) if index not in dropped])

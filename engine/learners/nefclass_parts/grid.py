@@ -16,7 +16,7 @@ from ...sentences import counted
 from .axes import rows_read
 from .preparation import Preparation
 from .rule_base import Draft, Examples, RuleBase
-from .sets import ShapeName, Sets, partition
+from .sets import Sets, ShapeName, partition
 
 ROW_LIMIT = 5_000
 MAX_RULES = 1_000
@@ -188,9 +188,9 @@ def find_rules(
 ) -> Generator[Step, None, RuleBase]:
     """The rule base on the grid that does best on held-out rows. `share` is this part of the whole progress."""
     scaffold = preparation.scaffold
-    usable = [owner for owner, axis in enumerate(scaffold.axes) if axis.varies]
     counts = (options.terms,) if options.terms else TERM_COUNTS
     grids = [Grid(preparation, options, terms, conclude, shape) for terms in counts]
+    usable = [at for at, axis in enumerate(scaffold.axes) if axis.varies and grids[0].sets.of_variable(at)]
     order = random.permutation(len(examples))[:CHOICE_ROWS]
     parts = np.array_split(order, CHOICE_FOLDS)
     if len(order) < 2 * CHOICE_FOLDS or not usable:

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...dataset import Dataset
 from ...learning import Step
-from .conflicts import settle_conflicts
+from .conflicts import classifier_result, settle_conflicts
 from .knots import STEPS, Ruler, tune
 from .preparation import Preparation
 from .rule_base import Examples, RuleBase
@@ -24,6 +24,8 @@ RIVALRY_PRICE = 1.5
 # A finer partition must lower that cost by this share and this amount.
 FINER_SHARE = 0.03
 FINER_LEAD = 4.0
+# An attempt is given up if a round leaves it this far above the cost to beat.
+HOPELESS = 1.15
 # A class is rare if it has less than this share of the largest class's rows.
 RARE_BELOW = 0.2
 MAX_CANDIDATES = 200
@@ -33,7 +35,7 @@ SHOWN_EVERY = 10
 def row_limit(data: Dataset) -> int:
     """How many rows the search reads. Wide tables and many classes make each row dearer."""
     breadth = len(data.inputs) + 2 * len(data.targets[0].categories)
-    return int(np.clip(500_000 // breadth, 4_000, 20_000))
+    return int(np.clip(300_000 // breadth, 3_000, 12_000))
 
 
 def rule_cap(data: Dataset, asked: int | None) -> int:
@@ -50,27 +52,27 @@ class Guide:
             for owner, axis in enumerate(self.scaffold.axes)
             if not axis.variable.categories
         }
-        self._balanced = _balanced(self.examples)
         self._best: RuleBase | None = None
-        self._lowest, self._best_terms = 0.0, 0
+        self._best_balance: Examples | None = None
+        self._lowest, self._best_terms = np.inf, 0
 
     def run(self, terms: int | None) -> Iterator[Step]:
         """Tries the plain start, a start that favours rare classes, and finer partitions while they pay."""
         counts = (terms,) if terms else TERM_COUNTS
-        balances = (False, True) if self._balanced is not None else (False,)
-        share = 1 / (min(len(counts), ALWAYS_TRIED + 1) * len(balances))
+        balances = [None] if (balanced := _balanced(self.examples)) is None else [None, balanced]
+        share = 1 / min(len(counts), ALWAYS_TRIED + 1)
         for stage, count in enumerate(counts):
-            if (
-                stage
-                and not self._partitions_anything()
-                or stage >= ALWAYS_TRIED
-                and self._best_terms != counts[stage - 1]
-            ):
+            if stage and not self._partitions_anything():
                 break
-            for turn, balanced in enumerate(balances):
-                yield from self._attempt(count, balanced, (stage * len(balances) + turn) * share, share)
+            if stage >= ALWAYS_TRIED and self._best_terms != counts[stage - 1]:
+                break
+            starts = balances if stage < 2 else [self._best_balance]
+            for turn, balanced in enumerate(starts):
+                yield from self._attempt(
+                    count, balanced, (stage + turn / len(starts)) * share, share / len(starts)
+                )
         assert self._best is not None
-        yield self.scaffold.result(settle_conflicts(self.scaffold, self._best, self.examples))
+        yield classifier_result(self.scaffold, self._best, self.examples)
 
     def _partitions_anything(self) -> bool:
         """Whether the number of terms matters: some numeric input has no sets of the user's."""
@@ -79,19 +81,11 @@ class Guide:
 
     def _start(self, terms: int, examples: Examples) -> RuleBase:
         def numeric(owner: int) -> list[Entry]:
-            known = ~np.isnan(examples.values[owner])
-            shares = np.linspace(0.1, 0.9, terms)
-            places = (
-                _quantiles(examples.values[owner, known], examples.weights[known], shares)
-                if known.any()
-                else shares
-            )
+            places = _quantiles(examples.values[owner], examples.weights, np.linspace(0.1, 0.9, terms))
             return partition(owner, self.rulers[owner].spread(places))
 
-        base = self._with_average_gaps(
-            RuleBase(Sets.of(self.preparation.entries(numeric)), tuple(self.scaffold.given))
-        )
-        return settle_conflicts(self.scaffold, base, self.examples)
+        base = RuleBase(Sets.of(self.preparation.entries(numeric)), tuple(self.scaffold.given))
+        return settle_conflicts(self.scaffold, self._with_average_gaps(base), self.examples)
 
     def _with_average_gaps(self, base: RuleBase) -> RuleBase:
         base = base.copy()
@@ -114,13 +108,14 @@ class Guide:
             found = np.sort(found[np.argsort(ranks, kind="stable")[:MAX_CANDIDATES]])
         return Search(base, examples, found, self.class_count, self.penalty)
 
-    def _attempt(self, terms: int, balanced: bool, start: float, share: float) -> Iterator[Step]:
-        rounds = [self._balanced] * balanced + [self.examples] * ROUNDS
+    def _attempt(self, terms: int, balanced: Examples | None, start: float, share: float) -> Iterator[Step]:
+        """Two rounds, after one on the `balanced` rows if they are given. Keeps the result if it is the best."""
+        # A finer partition has more ways to fit noise, and is harder to read, so it must win clearly.
+        goal = self._lowest if terms == self._best_terms else (1 - FINER_SHARE) * self._lowest - FINER_LEAD
+        rounds = ([] if balanced is None else [balanced]) + [self.examples] * ROUNDS
         base, cost = self._start(terms, rounds[0]), 0.0
-        aside = "".join(
-            [f", {terms} terms"] * (self._best is not None and terms != 2)
-            + [", rare classes first"] * balanced
-        )
+        aside = f", trying {terms} terms" if self._best and terms > 2 else ""
+        aside += "" if balanced is None else ", rare classes first"
 
         def step(now: RuleBase, best: RuleBase, phase: str, rounds_done: float) -> Step:
             progress = min(start + share * rounds_done / len(rounds), 0.99)
@@ -139,11 +134,11 @@ class Guide:
                 if count and count % SHOWN_EVERY == 0:
                     yield step(now, base, "Tuning sets", done + 0.5 + count / STEPS / 2)
             base = self._with_average_gaps(base)
-        # A finer partition has more ways to fit noise, and is harder to read, so it must win clearly.
-        cost += RIVALRY_PRICE * base.condition_count
-        margin = 0 if terms == self._best_terms else FINER_SHARE * self._lowest + FINER_LEAD
-        if self._best is None or cost < self._lowest - margin:
-            self._best, self._lowest, self._best_terms = base, cost, terms
+            cost += RIVALRY_PRICE * base.condition_count
+            if examples is self.examples and cost > HOPELESS * goal:
+                return
+        if cost < goal:
+            self._best, self._lowest, self._best_terms, self._best_balance = base, cost, terms, balanced
 
 
 def _balanced(examples: Examples) -> Examples | None:
@@ -156,9 +151,9 @@ def _balanced(examples: Examples) -> Examples | None:
 
 
 def _quantiles(values: Floats, weights: Floats, shares: Floats) -> Floats:
-    order = np.argsort(values, kind="stable")
+    order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
     below = np.cumsum(weights[order]) - weights[order]
-    return np.interp(shares * below[-1], below, values[order])
+    return np.interp(shares * below[-1], below, values[order]) if len(order) else shares
 
 
 def _merits(degrees: Floats, examples: Examples) -> Floats:

@@ -1,6 +1,7 @@
 """The row-by-row loops of classic NEFCLASS and NEFPROX, compiled. Import this module on first use only."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -17,7 +18,8 @@ MARGIN = 0.02
 OVERHANG = 0.5
 
 # The loops allocate nothing, and counting references to their arrays would take most of their time.
-compiled = njit(nogil=True, cache=True, error_model="numpy", _nrt=False)
+_SETTINGS: dict[str, Any] = {"nogil": True, "cache": True, "error_model": "numpy", "_nrt": False}
+compiled: Any = njit(**_SETTINGS)
 
 
 @compiled

@@ -19,7 +19,7 @@ TRIAL_LOOK_AHEAD = 3
 # A large rule base loses one rule or term in this many at a step, not a single one.
 BULK = 40
 # Pruning ends after this many evaluations of a condition, which is some ten seconds.
-WORK_LIMIT = 4e9
+WORK_LIMIT = 2.5e9
 
 Method = Callable[[RuleBase], Iterator[list[Draft]]]
 
@@ -102,15 +102,13 @@ class Pruner:
             yield _without(base, {curves[place]})
 
     def trials(self, base: RuleBase, method: Method) -> Iterator[RuleBase]:
-        """The method's first few removals that leave every class a rule and contradict no locked one."""
+        """The method's first few removals that leave every class a rule and contradict none of the user's."""
         needed = {self.trainer.needs(rule) for rule in base.rules}
         classifies = isinstance(self.trainer, ClassifierTrainer)
-        locked = [rule for rule in base.rules if rule.fixed and classifies]
 
         def sound(trial: RuleBase) -> bool:
-            clash = any(
-                in_conflict(rule, other) for other in locked for rule in trial.rules if not rule.fixed
-            )
+            given = [rule for rule in trial.rules if rule.source and classifies]
+            clash = any(in_conflict(rule, other) for other in given for rule in trial.rules if not rule.fixed)
             return not clash and {self.trainer.needs(rule) for rule in trial.rules} == needed
 
         return islice(filter(sound, (self.tidied(base, rules) for rules in method(base))), TRIALS)

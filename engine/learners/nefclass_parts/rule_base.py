@@ -59,6 +59,9 @@ class Draft:
         return self.verbatim or (self.source is not None and self.source.locked)
 
     def with_sets(self, sets: tuple[int, ...]) -> "Draft":
+        """With other conditions. A rule that keeps none of the user's is no longer theirs."""
+        if self.source and sets and not any(part.term in sets for part in self.source.conditions):
+            return Draft(tuple(sorted(sets)), self.conclusions)
         return replace(self, sets=tuple(sorted(sets)))
 
     def without(self, unwanted: set[int]) -> "Draft":

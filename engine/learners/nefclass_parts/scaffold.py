@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,12 +13,19 @@ from ...operators import TNorm
 from ...scoring import error
 from ...sentences import sentence
 from ...shapes import CategorySet
-from .axes import Axis
+from .axes import FEW_CATEGORIES, Axis
 from .rule_base import Draft, RuleBase
 from .sets import TABLE, Sets, shape_of
 
-# A symbolic input with more categories than this keeps only the crisp terms that rules use.
-LISTED_CATEGORIES = 12
+# For each so many rows, one more step goes by between those that are scored.
+ROWS_PER_SKIP = 30_000
+
+
+class _Shown(NamedTuple):
+    base: RuleBase
+    system: System
+    training_error: float
+    validation_error: float | None
 
 
 @dataclass(eq=False)
@@ -36,6 +44,8 @@ class Scaffold:
     notes: list[str] = field(default_factory=list)
     _terms: dict[tuple[int, int], tuple[object, Term]] = field(default_factory=dict)
     _best: tuple[RuleBase, System] | None = None
+    _shown: _Shown | None = None
+    _steps: int = 0
     _progress: float = 0.0
 
     def note(self, text: str) -> None:
@@ -43,21 +53,21 @@ class Scaffold:
             self.notes.append(text)
 
     def step(self, now: RuleBase, best: RuleBase, phase: str, progress: float) -> Step:
-        """A step of training. Neither rule base may be changed afterwards."""
+        """A step of training. Neither rule base may be changed afterwards.
+
+        Scoring a long table would take most of the time, so there a step may show the previous system again.
+        """
         if self._best is None or self._best[0] is not best:
             self._best = best, self.system(best)
-        system = self._best[1] if now is best else self.system(now)
-        held_back = error(system, self.validation) if self.validation else None
+        self._steps += 1
+        due = progress == 1 or self._steps % (1 + len(self.data) // ROWS_PER_SKIP) == 0
+        if self._shown is None or (due and self._shown.base is not now):
+            system = self._best[1] if now is best else self.system(now)
+            held_back = error(system, self.validation) if self.validation else None
+            self._shown = _Shown(now, system, error(system, self.data), held_back)
         self._progress = max(self._progress, min(progress, 1.0))
-        return Step(
-            system,
-            error(system, self.data),
-            held_back,
-            self._best[1],
-            phase,
-            self._progress,
-            tuple(self.notes),
-        )
+        _, system, fitted, held_back = self._shown
+        return Step(system, fitted, held_back, self._best[1], phase, self._progress, tuple(self.notes))
 
     def result(self, base: RuleBase) -> Step:
         """The last step, which says what became of each of the user's rules."""
@@ -67,6 +77,8 @@ class Scaffold:
                 self.note(f"{self.mention(base, rule)} was left out: the data are fitted as well without it.")
             elif kept[rule.number] != rule:
                 self.note(f"{self.mention(base, rule)} became: {self.wording(base, kept[rule.number])}.")
+        if not any(axis.varies for axis in self.axes):
+            self.note("No input has two different values, so there is nothing to learn from.")
         return self.step(base, base, "Done", 1.0)
 
     def wording(self, base: RuleBase, rule: Draft) -> str:
@@ -86,7 +98,8 @@ class Scaffold:
             if entry.owner < 0:
                 continue
             axis = self.axes[entry.owner]
-            many = len(axis.variable.categories) > LISTED_CATEGORIES
+            # Of many categories, only those that rules name get a term.
+            many = len(axis.variable.categories) > FEW_CATEGORIES
             optional = entry.source.private if entry.source else many or entry.profile == TABLE
             if index in used or not optional:
                 places[index] = entry.owner, len(terms[entry.owner])
@@ -119,10 +132,13 @@ class Scaffold:
         elif entry.profile == TABLE:
             term = Term("", CategorySet(tuple(degrees)), when_missing=gap, private=True)
         elif categories:
-            crisp = tuple(float(code == corners[1]) for code in range(len(categories)))
+            crisp = tuple(
+                entry.when_missing if code in axis.unseen else code == corners[1]
+                for code in range(len(categories))
+            )
             term = Term(entry.name, CategorySet(crisp), when_missing=gap)
         else:
-            shape = shape_of(entry.profile, [axis.origin + axis.unit * at for at in corners], entry.shoulders)
+            shape = shape_of(entry.profile, [axis.unscaled(at) for at in corners], entry.shoulders)
             term = replace(entry.source or Term(entry.name, shape), shape=shape, when_missing=gap)
         self._terms[is_input, index] = state, term
         return term

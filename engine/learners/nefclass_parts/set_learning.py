@@ -12,7 +12,6 @@ from ...options import option
 from .layout import Limits, Memberships, Neighbours, Rules
 from .rule_base import Draft, Examples, RuleBase
 from .scaffold import Scaffold
-from .sets import ShapeName
 
 # A batch moves the sets as far as this many average rows would. The plain sum would grow with the table.
 BATCH_ROWS = 200
@@ -20,7 +19,9 @@ BATCH_ROWS = 200
 
 @dataclass(frozen=True)
 class LearningOptions:
-    shape: ShapeName = option("triangle", "Shape of sets", "The shape of the inputs' sets.")
+    shape: Literal["triangle", "trapezoid", "bell"] = option(
+        "triangle", "Shape of sets", "The shape of the inputs' sets."
+    )
     pruning: Literal["in-turn", "one-by-one", "off"] = option(
         "in-turn", "Pruning", "Take the four methods in turn, exhaust them one by one, or do not prune."
     )

@@ -154,7 +154,11 @@ def shape_of(profile: int, corners: Sequence[float], shoulders: tuple[bool, bool
         return (SCurve if smooth else RightShoulder)(left, top_left)
     if smooth:
         return PiCurve(left, top_left, top_right, right)
-    return Triangle(left, top_left, right) if top_left == top_right else Trapezoid(*corners)
+    return (
+        Triangle(left, top_left, right)
+        if top_left == top_right
+        else Trapezoid(left, top_left, top_right, right)
+    )
 
 
 def curve_of(shape: TermShape) -> tuple[int, Corners, tuple[bool, bool]] | None:
