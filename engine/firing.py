@@ -12,7 +12,7 @@ from .shapes import Shape
 
 
 class Firing:
-    """Degrees and strengths for one block of encoded rows, each computed once, when first asked for.
+    """Degrees and strengths for one block of encoded rows. Each degree is computed once, when first asked for.
 
     Inference fills in `outputs` and `activations` as it goes, for the rules that read them.
     """
@@ -32,7 +32,6 @@ class Firing:
         self.outputs: dict[int, Floats] = {}
         self.activations: dict[int, Floats] = {}
         self._degrees: dict[Condition, Floats] = {}
-        self._strengths: dict[int, Floats] = {}
         self._log_degrees: dict[Condition, Floats] = {}
 
     @cached_property
@@ -49,7 +48,7 @@ class Firing:
         return part
 
     def degree(self, condition: Condition) -> Floats:
-        if condition not in self._degrees:
+        if (degree := self._degrees.get(condition)) is None:
             term = self.system.variable_of(condition).terms[condition.term]
             match condition.source:
                 case "input":
@@ -58,16 +57,14 @@ class Firing:
                     degree = term.degree(self.outputs[condition.variable])
                 case "activation":
                     degree = self.activations[condition.variable][condition.term]
-            self._degrees[condition] = hedged(degree, condition.hedges)
-        return self._degrees[condition]
+            degree = self._degrees[condition] = hedged(degree, condition.hedges)
+        return degree
 
     def strength(self, index: int) -> Floats:
         """The firing strength of a rule, its weight included."""
-        if index not in self._strengths:
-            rule = self.system.rules[index]
-            strength = self._truth(rule.antecedent, rule) if rule.enabled else np.zeros(len(self.rows))
-            self._strengths[index] = strength if rule.weight == 1 else rule.weight * strength
-        return self._strengths[index]
+        rule = self.system.rules[index]
+        strength = self._truth(rule.antecedent, rule) if rule.enabled else np.zeros(len(self.rows))
+        return strength if rule.weight == 1 else rule.weight * strength
 
     def strengths(self) -> Floats:
         """All firing strengths, with shape (rules, rows)."""

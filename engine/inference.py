@@ -1,5 +1,6 @@
 """Inference: a pure function of a system and an array. This numpy path is the definition of every result."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from . import kernels
 from .arrays import Booleans, Floats
 from .defuzzifiers import Conclusion, defuzzify
 from .defuzzifiers.classes import TIE_TOLERANCE, winner
-from .defuzzifiers.layers import accumulate
+from .defuzzifiers.layers import accumulate, merges_by_term
 from .defuzzifiers.weighted import term_value, tsukamoto_value, weighted
 from .firing import Firing
 from .flags import Flag, Flags, flagged
@@ -62,10 +63,12 @@ def trace(system: System, rows: Floats) -> tuple[Firing, Inference]:
 
 def conclusions(firing: Firing, output: int) -> list[Conclusion]:
     """What each rule says of one output."""
-    return [
-        Conclusion(rule, said.term, said.negated, hedged(firing.strength(rule), said.hedges))
-        for rule, said in firing.plan.verdicts[output]
-    ]
+    return list(_each_conclusion(firing, output))
+
+
+def _each_conclusion(firing: Firing, output: int) -> Iterator[Conclusion]:
+    for rule, said in firing.plan.verdicts[output]:
+        yield Conclusion(rule, said.term, said.negated, hedged(firing.strength(rule), said.hedges))
 
 
 def _run_kernel(
@@ -121,11 +124,19 @@ def _evaluate(firing: Firing, previous: Floats | None) -> Inference:
 def _conclude(firing: Firing, index: int, flags: Flags) -> tuple[Floats, Flags, Booleans]:
     """One output's value by its rules alone, its flags so far, and where a rule fires or may fire."""
     output, count = firing.system.outputs[index], len(firing.rows)
-    concluded = conclusions(firing, index)
     activations = firing.activations[index] = np.zeros((len(output.terms), count))
-    for conclusion in concluded:
+    # Where only each term's total counts, a rule's strength can go as soon as it is added: far less memory.
+    verdicts = firing.plan.verdicts[index]
+    by_rule = output.kind == "tsukamoto" or (
+        output.has_area and (not merges_by_term(output) or any(said.negated for _, said in verdicts))
+    )
+    concluded = conclusions(firing, index) if by_rule else []
+    for conclusion in concluded or _each_conclusion(firing, index):
         term = conclusion.term
         activations[term] = accumulate(output.aggregation, activations[term], conclusion.strength)
+    if output.has_area and not by_rule:
+        speakers = {said.term: rule for rule, said in verdicts}
+        concluded = [Conclusion(rule, term, False, activations[term]) for term, rule in speakers.items()]
     fired = activations.any(axis=0)
     if output.has_area:
         return *defuzzify(output, concluded, count, firing.system.samples), fired

@@ -5,17 +5,19 @@ import numpy as np
 from ..arrays import Booleans, Floats
 from ..flags import Flag, Flags, flagged
 from ..variables import Defuzzifier, Output
+from .areas import bisector, largest_area
 from .bands import MAX_SETS, banded_mass
 from .layers import Conclusion, Layers
+from .maxima import Maxima, maxima_of_outline, maxima_of_sets
 from .outline import outlines
 from .points import of_points
-from .readings import bisector, largest_area, maxima
+from .scaled import scaled_mass
 
 __all__ = ["Conclusion", "aggregate", "defuzzify"]
 
 CENTROIDS: tuple[Defuzzifier, ...] = ("centroid", "centre-of-sums")
 MAXIMA: tuple[Defuzzifier, ...] = ("max-membership", "first-of-maxima", "mean-of-maxima", "last-of-maxima")
-SAMPLES_AT_ONCE = 1 << 17
+NUMBERS_AT_ONCE = 1 << 17
 
 
 def aggregate(output: Output, concluded: list[Conclusion], row_count: int, places: Floats) -> Floats:
@@ -46,27 +48,24 @@ def defuzzify(
 def _sampled(method: Defuzzifier, layers: Layers, samples: int) -> tuple[Floats, Booleans]:
     places = np.linspace(*layers.range, samples)
     value, several = np.empty(layers.row_count), np.empty(layers.row_count, dtype=bool)
-    step = max(1, SAMPLES_AT_ONCE // samples)
-    for start in range(0, layers.row_count, step):
-        rows = slice(start, start + step)
-        value[rows], several[rows] = of_points(method, places, layers.take(rows).at(places), sampled=True)
+    for rows, part in layers.in_parts(NUMBERS_AT_ONCE // samples):
+        value[rows], several[rows] = of_points(method, places, part.at(places), sampled=True)
     return value, several
 
 
 def _exact(method: Defuzzifier, layers: Layers) -> tuple[Floats, Booleans]:
-    low, high = layers.range
+    low = layers.range[0]
     value, several = np.empty(layers.row_count), np.zeros(layers.row_count, dtype=bool)
     if method in CENTROIDS:
         area, moment = _mass(layers)
         value = low + moment / np.where(area > 0, area, np.nan)
+    elif method in MAXIMA and layers.aggregation == "max":
+        for rows, part in layers.in_parts(NUMBERS_AT_ONCE // (layers.flank_count + 1)):
+            value[rows], several[rows] = _chosen(method, maxima_of_sets(part))
     else:
         for rows, part, outline in outlines(layers, monotone=method != "bisector"):
             if method in MAXIMA:
-                tops = maxima(outline, *part.spikes(), high - low)
-                value[rows] = {"mean-of-maxima": tops.mean, "last-of-maxima": tops.last}.get(
-                    method, tops.first
-                )
-                several[rows] = tops.several & (method == "max-membership")
+                value[rows], several[rows] = _chosen(method, maxima_of_outline(part, outline))
             elif method == "bisector":
                 value[rows] = np.where(outline.areas.sum(axis=1) > 0, bisector(outline), np.nan)
             else:
@@ -78,10 +77,17 @@ def _exact(method: Defuzzifier, layers: Layers) -> tuple[Floats, Booleans]:
     return value, several
 
 
+def _chosen(method: Defuzzifier, tops: Maxima) -> tuple[Floats, Booleans]:
+    value = {"mean-of-maxima": tops.mean, "last-of-maxima": tops.last}.get(method, tops.first)
+    return value, tops.several & (method == "max-membership")
+
+
 def _mass(layers: Layers) -> tuple[Floats, Floats]:
     """The area of each row's aggregate, and its moment about the low end of the range."""
     area, moment = np.zeros((2, layers.row_count))
     match layers.implication, layers.aggregation:
+        case "product", "max" if mass := scaled_mass(layers.sets, [stack[0] for stack in layers.strengths]):
+            return mass
         case "min", "max" if len(layers.sets) <= MAX_SETS:
             return banded_mass(layers.sets, [stack[0] for stack in layers.strengths])
         case "product", "sum":

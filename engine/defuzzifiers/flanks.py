@@ -55,14 +55,22 @@ class Line(_Stretch):
         return self.foot + (self.head - self.foot) * (climbed / max(self.high - self.low, TINY))
 
     def clipped(self, level: Floats, origin: float) -> tuple[Floats, Floats]:
-        run = self.head - self.foot
-        capped = np.minimum(level, self.high)
-        climbed = np.maximum(capped - self.low, 0)
-        share = climbed / max(self.high - self.low, TINY)
+        length, arm, lever = self.measures(origin)
         # A rectangle as high as the level, less the triangle above the line.
-        corner = climbed * share
-        area = abs(run) * (capped - corner / 2)
-        return area, (self.foot - origin) * area + run * abs(run) / 2 * (capped - corner * share / 3)
+        capped, corner, cube = parts = np.empty((3, len(level)))
+        np.minimum(level, self.high, out=capped)
+        climbed = np.maximum(capped - self.low, 0) if self.low else capped
+        np.multiply(climbed, 1 / max(self.high - self.low, TINY), out=cube)
+        np.multiply(climbed, cube, out=corner)
+        cube *= corner
+        mix = [[length, -length / 2, 0], [arm * length + lever, -arm * length / 2, -lever / 3]]
+        area, moment = np.array(mix) @ parts
+        return area, moment
+
+    def measures(self, origin: float) -> tuple[float, float, float]:
+        """The length, the foot's distance from the origin, and the moment about the foot of a full rectangle."""
+        run = self.head - self.foot
+        return abs(run), self.foot - origin, run * abs(run) / 2
 
 
 def _area_beyond(distance: float) -> float:
@@ -91,7 +99,10 @@ class GaussianLevel(NamedTuple):
 
     @classmethod
     def of(cls, level: Floats) -> "GaussianLevel":
-        distance = _distance(level)
+        return cls.at(level, _distance(level))
+
+    @classmethod
+    def at(cls, level: Floats, distance: Floats) -> "GaussianLevel":
         ratio = np.polyval(MILLS_RATIO, 1 - 8 / (distance + 4)) / (distance + 4)
         return cls(level, distance, np.minimum(level, 1) * ratio)
 
@@ -118,6 +129,10 @@ class Tail(_Stretch):
         """The width, signed from the head towards the foot."""
         return math.copysign(self.width, self.foot - self.head)
 
+    @property
+    def high(self) -> float:
+        return self.limits[2]
+
     @cached_property
     def limits(self) -> tuple[float, float, float, float, float, float]:
         """The distance, the degree and the area beyond, each at the head and then at the foot."""
@@ -129,7 +144,8 @@ class Tail(_Stretch):
         return Tail(*self._foot_first(left, right), self.centre, self.width)
 
     def place(self, level: Floats) -> Floats:
-        return np.clip(self.centre + self.stride * _distance(level), *self.ends)
+        place = np.clip(self.centre + self.stride * _distance(level), *self.ends)
+        return np.where(level >= self.high, self.head, place)
 
     def clipped(self, level: Floats | GaussianLevel, origin: float) -> tuple[Floats, Floats]:
         height, distance, beyond = level if isinstance(level, GaussianLevel) else GaussianLevel.of(level)
@@ -159,6 +175,10 @@ class Arc(_Stretch):
         sag = degrees[:-1] + rises / 2 - self.membership(self.nodes[:-1] + runs / 2)
         bends = np.clip(4 * sag, -rises, rises)
         return runs, degrees, rises - bends, bends
+
+    @property
+    def high(self) -> float:
+        return float(self._parabolas[1][-1])
 
     @cached_property
     def _sums(self) -> tuple[Floats, Floats]:

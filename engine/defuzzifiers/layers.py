@@ -1,6 +1,7 @@
 """The aggregated set of each row: the sets that rules conclude, each shaped by a strength, laid over each other."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Self
@@ -28,6 +29,17 @@ def accumulate(aggregation: TConorm, total: Floats, more: Floats) -> Floats:
     return T_CONORMS[aggregation](total, more if aggregation in ("max", "sum") else np.minimum(more, 1))
 
 
+def aggregation_of(output: Output) -> TConorm:
+    return "sum" if output.defuzzifier == "centre-of-sums" else output.aggregation
+
+
+def merges_by_term(output: Output) -> bool:
+    """Whether rules that share a term give the same set as one rule with the term's activation."""
+    aggregation = aggregation_of(output)
+    linear = (aggregation, output.implication) == ("sum", "product")
+    return aggregation == output.aggregation and (aggregation == "max" or linear)
+
+
 @dataclass(frozen=True, eq=False)
 class Layers:
     sets: tuple[OutputSet, ...]
@@ -42,7 +54,7 @@ class Layers:
     def of(cls, output: Output, concluded: list[Conclusion], row_count: int) -> Self:
         """As few layers as give the same aggregate."""
         implication = output.implication
-        aggregation = "sum" if output.defuzzifier == "centre-of-sums" else output.aggregation
+        aggregation = aggregation_of(output)
         grouped: dict[tuple[int, bool], list[Floats]] = defaultdict(list)
         for conclusion in concluded:
             grouped[conclusion.term, conclusion.negated].append(conclusion.strength)
@@ -64,6 +76,16 @@ class Layers:
     def take(self, rows: Integers | Booleans | slice) -> Self:
         count = len(np.arange(self.row_count)[rows])
         return replace(self, strengths=tuple(stack[:, rows] for stack in self.strengths), row_count=count)
+
+    def in_parts(self, row_count: int) -> Iterator[tuple[slice, Self]]:
+        step = max(row_count, 1)
+        for start in range(0, self.row_count, step):
+            rows = slice(start, start + step)
+            yield rows, self.take(rows)
+
+    @property
+    def flank_count(self) -> int:
+        return sum(len(found.flanks) for found in self.sets)
 
     def at(self, places: Floats) -> Floats:
         """The aggregate at places that all rows share, with shape (rows, places)."""

@@ -24,12 +24,12 @@ _AREA = (1 / np.arange(1, DEGREE + 2)) @ _POWERS
 _MOMENT = (1 / np.arange(2, DEGREE + 3)) @ _POWERS
 
 # What a cell may miss, as a share of its row's area. Finding a top takes more digits than finding a mean.
-AREA_TOLERANCE = 1e-9
-TOP_TOLERANCE = 1e-13
+AREA_TOLERANCE = 1e-8
+TOP_TOLERANCE = 1e-12
 MAX_ROUNDS = 60
 # Bounds the work on a set that no polynomial fits, such as a formula that is mostly rounding noise.
 MAX_SPLITS_PER_ROW = 4000
-CELLS_AT_ONCE = 16_384
+CELLS_AT_ONCE = 32_768
 
 
 class _Cells(NamedTuple):
@@ -82,10 +82,7 @@ def outlines(layers: Layers, monotone: bool) -> Iterator[tuple[slice, Layers, Ou
         len(found.flanks) * (1 + len(stack))
         for found, stack in zip(layers.sets, layers.strengths, strict=True)
     )
-    step = max(1, CELLS_AT_ONCE // (corners + 8))
-    for start in range(0, layers.row_count, step):
-        rows = slice(start, start + step)
-        part = layers.take(rows)
+    for rows, part in layers.in_parts(CELLS_AT_ONCE // (corners + 8)):
         cells = _fitted(part, TOP_TOLERANCE if monotone else AREA_TOLERANCE)
         # Under max, a cell without a kink follows a single flank.
         if monotone and part.aggregation != "max":

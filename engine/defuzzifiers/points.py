@@ -4,8 +4,9 @@ import numpy as np
 
 from ..arrays import Booleans, Floats
 from ..variables import Defuzzifier
+from .areas import SAME_AREA, largest_area
+from .maxima import SAME_HEIGHT
 from .outline import NODES, Outline
-from .readings import SAME_AREA, SAME_HEIGHT, largest_area
 
 
 def of_points(method: Defuzzifier, places: Floats, heights: Floats, sampled: bool) -> tuple[Floats, Booleans]:

@@ -94,7 +94,7 @@ class OutputSet:
     def _arcs(self) -> tuple[Arc, ...]:
         noise = 1e-290 if isinstance(self.shape, ENDLESS) and not self.negated else 2e-15
         nodes = self._nodes(noise)
-        turns = self._turns(nodes, noise)
+        turns = self._turns(nodes, noise) + ([] if self.shape.knots else self._plateau_edges(nodes))
         arcs = []
         for left, right in pairwise(sorted({*self.knots, *turns})):
             chain = np.concatenate([[left], nodes[(nodes > left) & (nodes < right)], [right]])
@@ -121,8 +121,20 @@ class OutputSet:
             left, right = quarters[:-1].ravel(), quarters[1:].ravel()
         return np.unique(np.concatenate(found))
 
+    def _plateau_edges(self, nodes: Floats) -> list[float]:
+        """Where a formula becomes level, as it does on reaching 0 or 1."""
+        level = np.diff(self.degree(nodes)) == 0
+        edge = np.flatnonzero(level[:-1] != level[1:]) + 1
+        inside, outside = nodes[edge], nodes[np.where(level[edge], edge - 1, edge + 1)]
+        height = self.degree(inside)
+        for _ in range(50 if len(edge) else 0):
+            middle = (inside + outside) / 2
+            same = self.degree(middle) == height
+            inside, outside = np.where(same, middle, inside), np.where(same, outside, middle)
+        return inside.tolist()
+
     def _turns(self, nodes: Floats, noise: float) -> list[float]:
-        """Tops, valleys and the edges of level stretches, besides those at a knot."""
+        """Tops and valleys, besides those at a knot."""
         degrees = self.degree(nodes)
         steps = np.diff(degrees)
         moving = np.flatnonzero(np.abs(steps) > noise + 2e-15 * degrees[1:])

@@ -49,7 +49,7 @@ def tsukamoto_value(output: Output, term: int, strength: Floats) -> Floats:
 
 
 def weighted(firing: Firing, index: int, concluded: list[Conclusion]) -> tuple[Floats, Booleans]:
-    """The output's value in each row, and whether any rule fires there."""
+    """The output's value in each row, and whether any rule fires there. Only Tsukamoto reads `concluded`."""
     output = firing.system.outputs[index]
     by_rule = output.kind == "tsukamoto"
     weights = [conclusion.strength for conclusion in concluded] if by_rule else firing.activations[index]

@@ -26,7 +26,7 @@ __all__ = ["REFERRED", "Program", "program_for", "run", "set_threads", "thread_c
 # Work is counted in rows times the plan's size. To numpy, a call costs as much as this many more rows,
 CALL_ROWS = 1000
 # and this much work takes it about a fifth of a second.
-WORK_TO_LOAD = 60_000_000
+WORK_TO_LOAD = 30_000_000
 # Translating a system costs about as much as a few calls, or as this many rows.
 CALLS_TO_TRANSLATE = 3
 ROWS_TO_TRANSLATE = 2000

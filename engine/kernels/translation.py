@@ -9,6 +9,7 @@ import numpy as np
 from ..defuzzifiers import CENTROIDS
 from ..defuzzifiers.bands import MAX_SETS, bands_of
 from ..defuzzifiers.flanks import TINY, Flank, Line, Tail
+from ..defuzzifiers.layers import aggregation_of
 from ..defuzzifiers.sets import OutputSet, output_set
 from ..model import Output, Rule, System
 from ..operators import TConorm
@@ -105,10 +106,10 @@ class _Translator(Antecedents):
         return parts + [(self.lookup(part.input, part.offsets), 1.0) for part in polynomial.offsets]
 
     def _centroid(self, output: Output, groups: _Groups) -> Value:
-        """The three cases of the numpy path that have a closed form."""
+        """The closed forms that are a sum over flanks or sets."""
         if output.defuzzifier not in CENTROIDS or self.system.samples:
             raise UntranslatableError
-        aggregation = "sum" if output.defuzzifier == "centre-of-sums" else output.aggregation
+        aggregation = aggregation_of(output)
         sets = tuple(output_set(output, *key) for key in groups)
         levels = [self._activation(aggregation, rules) for rules in groups.values()]
         match output.implication, aggregation:
@@ -140,9 +141,9 @@ class _Translator(Antecedents):
         """Add or take away the flank, clipped at the highest of the levels."""
         level = self._joined(Op.MAX, levels)
         match flank:
-            case Line(foot=foot, head=head, low=low, high=high):
-                length = sign * abs(head - foot)
-                k = low, high, 1 / max(high - low, TINY), length, foot - origin, length * (head - foot) / 2
+            case Line(low=low, high=high):
+                length, arm, lever = flank.measures(origin)
+                k = low, high, 1 / max(high - low, TINY), sign * length, arm, sign * lever
                 self.act(Op.ADD_LINE, level, k=k)
             case Tail(centre=centre, width=width):
                 distances = [self.value(Op.DISTANCE, member) for member in levels]

@@ -1,17 +1,12 @@
-"""The defuzzifiers that read the shape of the aggregated set: bisector, maxima and largest area."""
-
-from typing import NamedTuple
+"""The defuzzifiers that divide the area of the aggregated set: bisector and centre of largest area."""
 
 import numpy as np
 
 from ..arrays import Booleans, Floats
 from .outline import Outline
 
-# Heights or areas that differ by less than this share are equal but for rounding.
-SAME_HEIGHT = 1e-12
+# Areas that differ by less than this share are equal but for rounding.
 SAME_AREA = 1e-9
-# Highest places closer than this share of the range are one place.
-SAME_PLACE = 1e-6
 
 
 def bisector(outline: Outline) -> Floats:
@@ -24,34 +19,6 @@ def bisector(outline: Outline) -> Floats:
     rows = np.arange(len(areas))
     inside = outline.place_of_area(first, half - before[rows, first])
     return np.where(last > first, (outline.right[rows, first] + outline.left[rows, last]) / 2, inside)
-
-
-class Maxima(NamedTuple):
-    first: Floats
-    mean: Floats
-    last: Floats
-    several: Booleans
-
-
-def maxima(outline: Outline, spikes: Floats, spike_heights: Floats, span: float) -> Maxima:
-    """Of the highest places of a monotone outline. Their mean weighs plateaus by length; failing any, points."""
-    places = np.hstack([outline.left, outline.right, np.broadcast_to(spikes, spike_heights.shape)])
-    inner = outline.heights[:, :, 1:-1].min(axis=2)
-    heights = np.hstack([outline.heights[:, :, 0], outline.heights[:, :, -1], spike_heights])
-    top = np.maximum(heights.max(axis=1), inner.max(axis=1))[:, None]
-    level = inner >= top * (1 - SAME_HEIGHT)
-    highest = heights >= top * (1 - SAME_HEIGHT)
-    highest[:, : 2 * level.shape[1]] |= np.tile(level, 2)
-    places = np.sort(np.where(highest & (top > 0), places, np.nan), axis=1)
-    first, last = places[:, 0], np.fmax.reduce(places, axis=1)
-    distinct = np.diff(places, axis=1, prepend=-np.inf) > SAME_PLACE * span
-    lengths = (outline.right - outline.left) * level
-    with np.errstate(invalid="ignore", divide="ignore"):
-        of_points = np.where(distinct, places - first[:, None], 0).sum(axis=1) / distinct.sum(axis=1)
-        of_plateaus = (lengths * ((outline.left + outline.right) / 2 - first[:, None])).sum(axis=1)
-        of_plateaus /= lengths.sum(axis=1)
-    mean = first + np.where(lengths.sum(axis=1) > SAME_PLACE * span, of_plateaus, of_points)
-    return Maxima(first, mean, last, last - first > SAME_PLACE * span)
 
 
 def largest_area(outline: Outline, origin: float) -> tuple[Floats, Booleans]:
