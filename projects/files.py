@@ -36,10 +36,12 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the name of the encoding that it was read in."""
     if encoding:
         try:
-            "".encode(encoding)  # Decoding no bytes would accept any name.
-            return content.decode(encoding).removeprefix("\ufeff"), encoding
-        except LookupError:
+            # Decoding no bytes would accept any name.
+            "".encode(encoding)
+        except (LookupError, ValueError):
             raise UserError(f"there is no encoding '{encoding}'; try utf-8, cp1252 or cp1250") from None
+        try:
+            return content.decode(encoding).removeprefix("\ufeff"), encoding
         except UnicodeError:
             raise UserError(f"the file cannot be read as {encoding}; choose another encoding") from None
     # Other encodings are all but never valid UTF-8, yet the detector takes UTF-8 with emoji for Cyrillic.

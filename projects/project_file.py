@@ -96,6 +96,10 @@ def _plain(value: Any) -> Any:
 
 def _indented(value: Any, indent: str) -> Iterator[str]:
     """JSON in which a short value, an array of plain values and a table's row each take one line."""
+    if isinstance(value, tuple) and value and isinstance(value[0], str):
+        # A table's row. There are many, so it is spared the questions below.
+        yield _compact(value)
+        return
     is_object = isinstance(value, dict)
     items = value.values() if is_object else value if isinstance(value, list | tuple) else ()
     nested = any(isinstance(item, dict | list | tuple) for item in items)
@@ -214,5 +218,9 @@ def _check_keys(project: Project) -> None:
     references += [
         (f"runs.{key}.table", run.table, "table", project.tables) for key, run in project.runs.items()
     ]
+    if session := project.filter:
+        references.append(("filter.table", session.table, "table", project.tables))
+        references.append(("filter.parameters", session.parameters, "design", project.designs))
+        references.append(("filter.decision", session.decision, "design", project.designs))
     for place, key, noun, known in references:
         require(key is None or key in known, f"at {place}: there is no {noun} {key}")

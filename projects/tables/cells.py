@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from typing import Literal
 
 import numpy as np
@@ -23,7 +23,7 @@ from ...engine.errors import UserError, require
 from .dates import Times, read_times
 
 JOINT = "\0"
-BLOCK_CELLS = 100_000
+BLOCK_CELLS = 10_000
 MAX_CATEGORIES = 1000
 # Whole numbers with at most this many values can be classes.
 FEW_VALUES = 10
@@ -40,20 +40,18 @@ NUMBER_GAPS = GAPS | DOUBTFUL_GAPS | {
     "-infinity",
 }  # fmt: skip
 
+_is_number = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?").fullmatch
+
 Kind = Literal["numbers", "words", "dates", "empty"]
 
 
 def number(text: str) -> float:
     """The number that a cell spells in the plain way, or NaN."""
-    try:
-        value = math.nan if "_" in text else float(text)
-    except ValueError:
-        return math.nan
-    return value if math.isfinite(value) else math.nan
+    return value if _is_number(text) and math.isfinite(value := float(text)) else math.nan
 
 
 def block_rows(width: int) -> int:
-    return min(max(BLOCK_CELLS // max(width, 1), 50), 10_000)
+    return min(max(BLOCK_CELLS // max(width, 1), 50), 2000)
 
 
 def quote(text: str) -> str:
@@ -140,9 +138,7 @@ class Cells:
         """The column as dates or times of day, if it holds such."""
         if sum(self.words.values()) <= self.number_count and len(self.words) <= MAX_CATEGORIES:
             return None
-        return read_times(
-            list(self.words), lambda: (block.split(JOINT) for block in self.blocks), NUMBER_GAPS
-        )
+        return read_times(list(self.words), lambda: (block.split(JOINT) for block in self.blocks))
 
     @cached_property
     def kind(self) -> Kind:
@@ -215,11 +211,14 @@ class Cells:
         """Each cell's position among these categories; NaN for any other."""
         if (codes := self._latest_codes.get(categories)) is None:
             find = category_finder(categories)
+            found: dict[str, float] = {}
             parts: list[Floats] = [np.empty(0)]
             for block in self.blocks:
                 cells = block.split(JOINT)
-                found = {cell: find(cell) for cell in set(cells)}
+                found.update({cell: find(cell) for cell in set(cells).difference(found)})
                 parts.append(np.fromiter(map(found.__getitem__, cells), float, len(cells)))
+                if len(found) > 2 * MAX_CATEGORIES:
+                    found.clear()
             codes = np.concatenate(parts)
             codes.flags.writeable = False
             self._latest_codes.clear()
@@ -245,8 +244,11 @@ def _numbers(block: str, cells: list[str]) -> Floats:
             return np.where(np.isfinite(values), values, np.nan)
         except ValueError:
             pass
-    found = {cell: number(cell) for cell in set(cells)}
-    return np.fromiter(map(found.__getitem__, cells), float, len(cells))
+    found = {cell: float(cell) for cell in filter(_is_number, set(cells))}
+    if not found:
+        return np.full(len(cells), np.nan)
+    values = np.fromiter(map(found.get, cells, repeat(math.nan)), float, len(cells))
+    return np.where(np.isfinite(values), values, np.nan)
 
 
 @dataclass(frozen=True, eq=False)

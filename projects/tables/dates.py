@@ -39,9 +39,7 @@ def looks_like_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text))
 
 
-def read_times(
-    words: list[str], blocks: Callable[[], Iterator[list[str]]], gaps: frozenset[str]
-) -> Times | None:
+def read_times(words: list[str], blocks: Callable[[], Iterator[list[str]]]) -> Times | None:
     """A column as times, given its different words and its cells; None unless nearly all words are dates."""
     sample = words[:: len(words) // 50 + 1]
     dates = [word for word in sample if looks_like_date(word)]
@@ -57,7 +55,7 @@ def read_times(
     if "." in dates[0][:3]:
         # Nobody writes the month first with full stops.
         formats = formats[:1]
-    readings = [np.concatenate([_seconds(cells, form, gaps) for cells in blocks()]) for form in formats]
+    readings = [np.concatenate([_seconds(cells, form) for cells in blocks()]) for form in formats]
     if not readings:
         return Times(np.full(sum(map(len, blocks())), np.nan))
     fewest = min(np.isnan(reading).sum() for reading in readings)
@@ -73,7 +71,7 @@ def read_times(
 
 def _uniform(text: str) -> str:
     """One kind of separator, and a quarter as its number, which orders just as well."""
-    return re.sub(r"[-/., qQ]+|(?<=\d)(?=[aApP][mM]$)", "-", text)
+    return re.sub(r"[-/., qQ]+|(?<=\d)(?=[aApP][mM]\b)", "-", text)
 
 
 def _fits(text: str, form: str) -> bool:
@@ -84,11 +82,11 @@ def _fits(text: str, form: str) -> bool:
     return True
 
 
-def _seconds(cells: list[str], form: str, gaps: frozenset[str]) -> Floats:
+def _seconds(cells: list[str], form: str) -> Floats:
     import pandas as pd
 
-    texts = ["" if cell.lower() in gaps else cell if form == "ISO8601" else _uniform(cell) for cell in cells]
-    moments: Any = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
+    texts = cells if form == "ISO8601" else _uniform("\0".join(cells)).split("\0")
+    moments: Any = pd.to_datetime(texts, format=form, errors="coerce", utc=True, cache=False)
     if "%y" in form:
         # Two digits wrap at 1969, which would cut a series from 1949 to 1980 in two.
         moments = moments.where(moments.year <= 2045, moments - pd.DateOffset(years=100))

@@ -50,8 +50,7 @@ def reading_table(path: Path | str, encoding: str | None = None) -> Iterator[flo
             yield 0.5 + 0.45 * len(columns) / len(raw)
         grid = Grid(tuple(columns), lines, tuple(rows.notes))
         source = Source(path.resolve(), checksum(path)) if grid.size > EMBEDDED_SIZE else None
-        table = Table(path.name, grid, rows.encoding, source)
-        _ = grid.digest, table.columns, table.notes, table.problem
+        table = Table(path.name, grid, rows.encoding, source).examined()
         yield 1.0
     yield table
 
@@ -113,7 +112,7 @@ class _Body:
         size = block_rows(self.width)
         waiting: list[tuple[int, Row]] = []
         for entry in self.rows:
-            if self.keeps_empty or "".join(entry[1]).strip():
+            if self.keeps_empty or any(map(str.strip, entry[1])):
                 waiting.append(entry)
                 if len(waiting) >= size + _FOOTER_LINES:
                     self._add(waiting[:size])
@@ -140,8 +139,9 @@ class _Body:
 
     def _add(self, entries: list[tuple[int, Row]]) -> None:
         rows: list[Row] = []
+        width, name = self.width, self.header[self.needed - 1] or None
         for line, row in entries:
-            if len(row) != self.width or row[0].startswith("#") or row[-1] == self.header[-1]:
+            if len(row) != width or "#" in row[0] or row[self.needed - 1] == name:
                 row = self._mended(line, row)
             if row:
                 rows.append(row)

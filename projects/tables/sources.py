@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, time
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
@@ -77,7 +77,7 @@ def _telling_part(path: Path) -> bytes:
 
 
 def _text_rows(stream: TextIO, encoding: str, size: int) -> Rows:
-    lines = _lines(stream)
+    lines = chain.from_iterable(_lines(stream))
     head = list(islice(lines, SAMPLE_LINES)) or [""]
     head[0] = head[0].removeprefix("\ufeff")
     # Excel's own way to name the delimiter.
@@ -94,25 +94,30 @@ def _text_rows(stream: TextIO, encoding: str, size: int) -> Rows:
         try:
             for row in reader:
                 # The NUL that was added ends up inside a cell if a quotation mark is still open.
-                if row and row[-1].endswith("\0"):
+                if row and "\0" in row[-1]:
                     if row != ["\0"]:
                         raise csv.Error
                     return
                 yield line, row
                 line = reader.line_num + 1
         except csv.Error:
-            raise UserError(f'Line {line}: a quotation mark (") is opened and never closed') from None
+            cause = f'a quotation mark (") is never closed, or a cell has over {csv.field_size_limit():,} characters'
+            raise UserError(f"Line {line}: {cause}") from None
 
     return Rows(numbered(), lambda: stream.buffer.tell() / max(size, 1), delimiter, encoding)
 
 
-def _lines(stream: TextIO) -> Iterator[str]:
-    for count, line in enumerate(iter(lambda: stream.readline(MAX_LINE), ""), 1):
-        if len(line) >= MAX_LINE:
-            raise UserError(f"Line {count} is longer than the limit of {MAX_LINE:,} characters")
-        if "\0" in line:
-            raise UserError(f"Line {count} is not text; save the table as CSV or xlsx")
-        yield line
+def _lines(stream: TextIO) -> Iterator[list[str]]:
+    lines, done = iter(partial(stream.readline, MAX_LINE), ""), 0
+    while some := list(islice(lines, 100)):
+        if "\0" in (text := "".join(some)) or len(text) >= MAX_LINE:
+            for count, line in enumerate(some, done + 1):
+                require("\0" not in line, f"Line {count} is not text; save the table as CSV or xlsx")
+                require(
+                    len(line) < MAX_LINE, f"Line {count} is longer than the limit of {MAX_LINE:,} characters"
+                )
+        done += len(some)
+        yield some
 
 
 def _workbook_rows(path: Path) -> Rows:
@@ -131,7 +136,8 @@ def _workbook_rows(path: Path) -> Rows:
                 sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
             ]
             # The fullest sheet, as the first is often a cover or notes.
-            sheet = max(map(book.get_sheet_by_name, names), key=lambda s: s.height * s.width, default=None)
+            sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+            sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width, default=None)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise UserError(
             f"the file cannot be read as a workbook ({error}); save it again as xlsx or CSV"

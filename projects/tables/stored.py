@@ -9,6 +9,7 @@ import numpy as np
 
 from ...engine.dataset import Task
 from ...engine.errors import UserError, require
+from ..files import decode
 from .cells import Cells, Grid
 from .lags import Lags
 from .reading import read_table
@@ -60,15 +61,20 @@ def store(table: Table, folder: Path) -> StoredTable:
 
 def restore(stored: StoredTable, folder: Path, read_files: bool) -> Table:
     source = stored.file and _located(stored.file, folder, read_files)
-    grid = _grid(stored)
     if source and read_files and not stored.rows and _is_intact(source):
         # The rest of the project must open even if this file cannot be read.
         with suppress(UserError):
-            grid = read_table(source.path, stored.encoding).grid
+            return _table(stored, read_table(source.path, stored.encoding).grid, source)
+    return _table(stored, _grid(stored), source)
+
+
+def _table(stored: StoredTable, grid: Grid, source: Source | None) -> Table:
     for name in [*stored.roles, *([stored.lags.column] if stored.lags else [])] if grid.columns else ():
         require(name in grid.by_name, f"it has no column '{name}'")
+    if stored.encoding:
+        decode(b"", stored.encoding)
     roles = tuple(sorted(stored.roles.items()))
-    return Table(stored.name, grid, stored.encoding, source, roles, stored.task, stored.lags)
+    return Table(stored.name, grid, stored.encoding, source, roles, stored.task, stored.lags).examined()
 
 
 def _grid(stored: StoredTable) -> Grid:

@@ -110,6 +110,11 @@ class Table:
             return f"There is no input beside {name}; to predict it from its own past, give it lags as a time series"
         return ""
 
+    def examined(self) -> "Table":
+        """Work out now what the window will ask for. Loading does that, away from the window's thread."""
+        _ = self.grid.digest, self.columns, self.notes, self.problem
+        return self
+
     def with_role(self, column: str, role: Role) -> "Table":
         """A chosen target replaces an assumed one, and joins other chosen ones if all hold numbers."""
         require(role in ROLES, f"A column's role is one of {', '.join(ROLES)}")

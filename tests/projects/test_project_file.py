@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from places import DATA, EXAMPLES
 
 from fuzzystudio.engine.errors import UserError
+from fuzzystudio.engine.filters.session import FilterSession, SavedRun, Tally
 from fuzzystudio.engine.model import (
     Compound,
     Condition,
@@ -57,6 +58,8 @@ def full_project():
     project = Project().with_table(
         table.with_role("seal", "category").with_lags("y", 2, 1).with_task("numbers")
     )
+    saved = SavedRun(("y",), ("a", "J"), ((0.5, None),), (), Tally(1, 0.0, 0, ((1, 0, 0, 0, 0),), ((),)))
+    project = replace(project, filter=FilterSession(table=1, columns=("y",), decision=3, saved=saved))
     return replace(project.with_run(run, 1), view=View("train", (np.float64(0.1), None)))
 
 
@@ -157,6 +160,7 @@ def test_a_failed_save_leaves_the_earlier_file(path, monkeypatch):
         ('"format": 1,', "", "not a Fuzzy Studio project"),
         ('"designs": {', '"designs" {', "line 3, column 13: the project is damaged"),
         ('"current_design": 3', '"current_design": 4', "at current_design: there is no design 4"),
+        ('"decision": 3', '"decision": 1', "at filter.decision: there is no design 1"),
         ('"run": 2', '"run": 1', "at designs.3.run: there is no run 1"),
         (
             '"right": 4.0',
