@@ -1,5 +1,7 @@
 """Baselines and honest scores: every method is scored on the same samples, by its prediction."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ..arrays import Floats
@@ -50,10 +52,10 @@ class Scoreboard:
         self._totals: Floats | float = 0.0
         self._count = 0
 
-    def add(self, targets: Floats, answers: dict[str, Floats]) -> dict[str, Floats]:
+    def add(self, targets: Floats, answers: Mapping[str, Floats]) -> dict[str, Floats]:
         squares = np.square(targets[:, None] - np.column_stack(list(answers.values())))
         scored = ~np.isnan(squares).any(axis=1)
-        totals = self._totals + np.cumsum(np.where(scored[:, None], squares, 0), axis=0)
+        totals = self._totals + np.cumsum(np.where(np.expand_dims(scored, 1), squares, 0), axis=0)
         counts = self._count + np.cumsum(scored)
         self._totals, self._count = totals[-1], int(counts[-1])
         return dict(zip(answers, totals.T / np.where(counts, counts, np.nan), strict=True))

@@ -75,7 +75,7 @@ class Eann:
         self._past_inputs = deque([np.full(size, np.nan)] * self.options.delay, self.options.delay)
         self._products, self._targets, self._energies = np.zeros((size, size)), np.zeros(size), np.zeros(size)
         self._weights, self._signs = np.zeros(size), np.zeros(size)
-        self._usual_error = self._squared_errors = 0.0
+        self._usual_error = self._squared_errors = self._largest = 0.0
         self._learned = self._scored = 0
 
     def weight_names(self, signal: str, inputs: Sequence[str]) -> list[str]:
@@ -114,7 +114,10 @@ class Eann:
             self._learn(sample, inputs, instruments, self._forgetting(error, inputs))
         self._past_inputs.append(inputs)
         # The prediction stands in for a gap, or one gap would blind the filter once for every lag.
-        self._past.append(prediction if math.isnan(sample) else sample)
+        # Over a long gap that could run away, and then it stops.
+        self._largest = max(self._largest, abs(sample))
+        stands_in = math.isnan(sample) and abs(prediction) <= 2 * self._largest
+        self._past.append(prediction if stands_in else sample)
         estimate = float(self._weights @ inputs) if self._learned else math.nan
         return prediction, estimate, self._squared_errors / self._scored if self._scored else math.nan
 

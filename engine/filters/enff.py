@@ -31,10 +31,10 @@ class EnffOptions:
         "Also run on the centred and the differenced signal, and follow the best of the three.",
     )
     process_noise: float | None = option(
-        None, "Process noise q", "The variance of what drives the plant.", low=1e-200, high=1e200
+        None, "Process noise q", "The variance of what drives the plant.", low=1e-200, high=1e200, expert=True
     )
     sensor_noise: float | None = option(
-        None, "Sensor noise r", "The variance of the measurement's noise.", low=0, high=1e200
+        None, "Sensor noise r", "The variance of the measurement's noise.", low=0, high=1e200, expert=True
     )
 
 

@@ -25,6 +25,7 @@ from .trace import TRACED_SAMPLES, Batch
 KEPT_SAMPLES = 100_000
 # a has jumped if it moves further than this in one step, and â has converged once it is this near.
 CONVERGED = 0.15
+# The last adds an error to the weights as it is, which suits only signals of about unit size: no record.
 COMPARED_FORMS: tuple[Form, ...] = ("sliding", "average", "exponential")
 
 
@@ -188,7 +189,7 @@ class RunningEann(Running):
         super().__init__(settings, (signal,), len(self._signal))
         self._estimators = {
             form: Eann(replace(session.eann, form=form), inputs=len(names), lags=lags)
-            for form in (session.eann.form, *COMPARED_FORMS)
+            for form in (session.eann.form, *COMPARED_FORMS[: 3 if record is None else 2])
         }
         self._weight_names = self._estimators[session.eann.form].weight_names(signal, names)
         self._baselines, self._scores, self._residuals = Baselines(), Scoreboard(), Scoreboard()

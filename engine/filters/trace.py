@@ -41,15 +41,15 @@ class _Ring:
         self._rows[(self._added + np.arange(len(rows))) % max(len(self._rows), 1)] = rows
         self._added += len(rows)
 
-    def last(self, count: int) -> Floats:
-        return self._rows[
-            np.arange(self._added - min(count, len(self)), self._added) % max(len(self._rows), 1)
-        ]
+    def last(self, count: int, skipped: int = 0) -> Floats:
+        """Up to `count` rows, before the newest `skipped`."""
+        end = self._added - skipped
+        return self._rows[np.arange(max(end - count, self._added - len(self)), end) % max(len(self._rows), 1)]
 
 
 @dataclass(frozen=True, eq=False)
 class Stretch:
-    """The last samples of one channel: their numbers k, each series, and the candidates of the last few."""
+    """Some samples of one channel: their numbers k, each series, and the candidates of the last few."""
 
     steps: Floats
     series: dict[str, Floats]
@@ -73,11 +73,11 @@ class Trace:
         self._candidates.add(batch.candidates)
         self.tally = batch.tally
 
-    def last(self, count: int, channel: int = 0) -> Stretch:
-        values = self._values.last(count)[:, channel]
-        steps = np.arange(self.tally.samples - len(values), self.tally.samples, dtype=float)
+    def last(self, count: int, channel: int = 0, skipped: int = 0) -> Stretch:
+        values = self._values.last(count, skipped)[:, channel]
+        steps = np.arange(self.tally.samples - len(values), self.tally.samples, dtype=float) - skipped
         series = dict(zip(self.names, np.ascontiguousarray(values.T), strict=True))
-        return Stretch(steps, series, self._candidates.last(count)[:, channel])
+        return Stretch(steps, series, self._candidates.last(count, skipped)[:, channel])
 
     def table(self) -> tuple[list[str], Iterator[list[float]]]:
         """A header, and a row for each sample that is kept."""

@@ -1,0 +1,9 @@
+"""Filter: the ENFF and the EANN, running live on a simulated plant or on a record."""
+
+from ..base import WorkspaceSpec
+
+_PLOTS = ("signal", "parameters", "error", "functional", "levels", "polar", "entropy", "decision", "layers")
+
+WORKSPACE = WorkspaceSpec(
+    "filter", "Filter", "waveform", order=40, figures=tuple(f"filter-{name}" for name in _PLOTS)
+)

@@ -1,0 +1,34 @@
+"""The EANN predicts each month's airline passengers from the last month and from the year before."""
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ..filtering import run_through, with_record, with_run_saved, with_session
+from ..project import Project, View
+from ..tables import read_table
+from . import FOLDER, Example
+
+FILE = FOLDER / "airline-passengers.csv"
+
+
+def build() -> Project:
+    project = Project(view=View("filter"))
+    project = with_record(project.with_table(read_table(FILE)), project.next_key)
+    project = with_session(project, method="eann", lags=(1, 12, 13))
+    return with_run_saved(project, run_through(project, 0))
+
+
+def thumbnail() -> Floats:
+    passengers = np.loadtxt(FILE, delimiter=",", skiprows=1, usecols=1)
+    return passengers[None] / passengers.max()
+
+
+EXAMPLE = Example(
+    "Airline passengers",
+    "Predict month by month",
+    "Each month is predicted from those 1, 12 and 13 before it. Set the lags to 1 and press Run to see what "
+    "the season was worth. The data is series G of Box and Jenkins, in thousands.",
+    order=90,
+    build=build,
+    thumbnail=thumbnail,
+)

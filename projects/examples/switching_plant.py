@@ -1,0 +1,29 @@
+"""The ENFF on a plant whose parameter jumps every 200 samples."""
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.filters.plants import Plant
+from ..filtering import run_through, with_bases, with_run_saved
+from ..project import Project, View
+from . import Example
+
+
+def build() -> Project:
+    project = with_bases(Project(view=View("filter")))
+    return with_run_saved(project, run_through(project, 500))
+
+
+def thumbnail() -> Floats:
+    plant = Plant("switching").take(1000)
+    return np.array([0.5 + plant.y[::10] / 14, 0.5 + plant.a[::10] / 2]).clip(0, 1)
+
+
+EXAMPLE = Example(
+    "Switching plant",
+    "A fuzzy filter that adapts",
+    "Press Run, then drag the plant's parameter a or inject an outlier, and watch the filter follow.",
+    order=80,
+    build=build,
+    thumbnail=thumbnail,
+)

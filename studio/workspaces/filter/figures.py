@@ -1,0 +1,64 @@
+"""Filter's plots, for `fuzzystudio plot`: the project's saved run, or else a fresh one."""
+
+from functools import partial
+
+import numpy as np
+
+from ....engine.errors import require
+from ....engine.filters.knowledge import roles
+from ....engine.filters.layers import layers_of
+from ....engine.filters.trace import TRACED_SAMPLES, Stretch, Trace
+from ....engine.model import System
+from ....engine.surfaces import Surface, sample_surface
+from ....projects.filtering import run_through, settings_of
+from ....projects.project import Project
+from ....widgets.figure import Figure
+from ....widgets.level_plots import DecisionMap
+from ....widgets.network_view import NetworkView
+from .curves import PLOTS, is_enff
+
+FRESH_SAMPLES = 500
+
+
+def decision_surface(system: System) -> Surface:
+    return sample_surface(system, np.zeros(2), *roles(system, system.inputs, ("current", "previous")))
+
+
+def _stretch(project: Project, names: list[str], enff_only: bool) -> Stretch:
+    require(project.filter, "The project has no filter; set one up in the Filter workspace")
+    saved = project.filter and project.filter.saved
+    trace = Trace.of(saved) if saved and saved.rows else run_through(project, FRESH_SAMPLES)
+    channel = names[0] if names else trace.channels[0]
+    require(
+        channel in trace.channels, f"The filter's channels are {', '.join(trace.channels)}, not '{channel}'"
+    )
+    stretch = trace.last(TRACED_SAMPLES, trace.channels.index(channel))
+    require(
+        is_enff(stretch) or not enff_only, "This view shows the ENFF, and the project's filter is the EANN"
+    )
+    return stretch
+
+
+def _plot(name: str, project: Project, names: list[str]) -> Figure:
+    (make, show), stretch = PLOTS[name], _stretch(project, names, enff_only=name == "levels")
+    show(plot := make(), stretch, len(stretch.steps))
+    return plot
+
+
+def decision(project: Project, names: list[str]) -> Figure:
+    series, plot = _stretch(project, names, enff_only=True).series, DecisionMap()
+    plot.set_surface(decision_surface(settings_of(project).decision))
+    plot.set_trail(series["current"], series["previous"])
+    return plot
+
+
+def layers(project: Project, names: list[str]) -> Figure:
+    network, view = layers_of(_stretch(project, names, enff_only=True)), NetworkView()
+    view.set_network(network)
+    return view
+
+
+FIGURES = {f"filter-{name}": partial(_plot, name) for name in PLOTS} | {
+    "filter-decision": decision,
+    "filter-layers": layers,
+}

@@ -1,0 +1,259 @@
+"""The Filter workspace: the set-up, the controls of the run, and its views."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QSizePolicy, QStackedLayout
+
+from ....engine.filters.running import RunningEnff
+from ....engine.filters.trace import Trace
+from ....engine.model import System
+from ....projects.files import replacing
+from ....projects.filtering import (
+    Base,
+    session_of,
+    settings_of,
+    with_base,
+    with_bases,
+    with_record,
+    with_run_saved,
+    with_session,
+)
+from ....projects.project import Project
+from ....projects.tables import SUFFIXES, Table, reading_table, write_csv
+from ....widgets.controls import (
+    Choice,
+    Message,
+    boxed,
+    button,
+    column,
+    empty_view,
+    label,
+    panel,
+    row,
+    scrolling,
+    tool,
+)
+from ... import dialogs
+from ...document import Document
+from ...engine_thread import EngineThread
+from ..base import Workspace
+from .figures import decision_surface
+from .player import Player
+from .setup_panel import SetupPanel
+from .views import Figures, RunViews
+
+SPEEDS = {
+    None: "Real time",
+    30: "30 a second",
+    100: "100 a second",
+    1000: "1,000 a second",
+    math.inf: "Full speed",
+}
+
+
+class FilterWorkspace(Workspace):
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__(document, engine)
+        self.player = player = Player(engine, self)
+        self.setup, self.views, self.figures = SetupPanel(document), RunViews(), Figures()
+        self.run = button("Run", self._toggle, primary=True)
+        self.run.setFixedWidth(84)
+        self.step = tool("debug-step-over", "Filter one sample", self._step, "Step")
+        self.restart = tool("skip-previous", "Forget the run and all that it learned", self._restart, "Reset")
+        self.speed = Choice("Speed", SPEEDS.items(), characters=12)
+        self.export = tool("table-arrow-down", "Save the run's series as CSV", self._export, "Export series…")
+        self.status, self.message = label(style="muted"), Message()
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._frame = QTimer(self, singleShot=True)
+        self._has_end: bool | None = None
+        self._surface_of: System | None = None
+        self._complaint = ""
+
+        self._pages = QStackedLayout()
+        self._pages.addWidget(
+            empty_view(
+                "Press Run to watch the filter predict each sample before it reads it, and learn as it goes."
+            )
+        )
+        self._pages.addWidget(boxed(column(self.figures, (self.views, 1))))
+        side = panel(scrolling(self.setup))
+        side.setFixedWidth(272)
+        controls = row(self.run, self.step, self.restart, self.speed, (self.status, 1), self.export)
+        self.setLayout(row(side, (panel(controls, self.message, (self._pages, 1)), 1)))
+        self._connect()
+        player.follow(document.project)
+
+    def _connect(self) -> None:
+        setup, player = self.setup, self.player
+        self.document.changed.connect(self._hand_over)
+        # However many batches have come, one frame is drawn once the window is idle.
+        player.advanced.connect(self._frame.start)
+        self._frame.timeout.connect(self._draw)
+        player.state_changed.connect(self._show_state)
+        self.speed.chosen.connect(lambda rate: setattr(player, "rate", rate))
+        self.views.channel.chosen.connect(self._draw)
+        setup.previewed.connect(player.follow)
+        setup.open.clicked.connect(self._ask_for_file)
+        setup.outlier.clicked.connect(self._inject_outlier)
+        setup.edit_parameters.clicked.connect(lambda: self._edit_base("parameters"))
+        setup.edit_decision.clicked.connect(lambda: self._edit_base("decision"))
+        setup.keep.clicked.connect(self._keep_evolved)
+
+    def _hand_over(self) -> None:
+        # Unlike `refresh`, this goes on while another workspace is in view.
+        self.player.follow(self.document.project)
+
+    def reset(self) -> None:
+        self.player.reset()
+
+    def refresh(self) -> None:
+        session = session_of(self.document.project)
+        self.setup.refresh(self.document.project)
+        # A plant is there to be watched; of a record one first wants the result.
+        if (has_end := session.table is not None or session.method == "eann") != self._has_end:
+            self._has_end = has_end
+            self.speed.select(math.inf if has_end else 100)
+            self.player.rate = self.speed.value
+        self._show_state()
+        self._frame.start()
+
+    def _show_state(self) -> None:
+        player = self.player
+        self.run.setText("Pause" if player.is_playing else "Run")
+        self.message.error(player.problem)
+        # In Design, the user must learn at once that an edit does not reach the filter.
+        complaint = "" if self.isVisible() else player.problem
+        if complaint != self._complaint:
+            self._complaint = complaint
+            self.complained.emit(complaint)
+        self._frame.start()
+
+    def _draw(self) -> None:
+        if not self.isVisible():
+            return
+        running, trace, session = self.player.running, self.player.trace, session_of(self.document.project)
+        self._pages.setCurrentIndex(trace is not None)
+        for control in (self.export, self.restart):
+            control.setEnabled(trace is not None)
+        for control in (self.setup.keep, self.setup.outlier):
+            control.setEnabled(isinstance(running, RunningEnff))
+        self.status.setText(self._status(trace) if trace else "")
+        if trace is None:
+            return
+        self.views.show_trace(trace, running.length if running else len(trace))
+        self.figures.show_trace(trace, self.views.channel.value, session)
+        if "true a" in trace.names:
+            self.setup.show_parameter(trace.last(1).series["true a"][-1])
+        decision = running.settings.decision if running else settings_of(self.document.project).decision
+        if "ds" in trace.names and decision != self._surface_of:
+            self._surface_of = decision
+            self.engine.live(self, lambda: decision_surface(decision), self.views.decision.set_surface)
+
+    def _status(self, trace: Trace) -> str:
+        running, samples = self.player.running, f"{trace.tally.samples:,}"
+        if running is None:
+            return f"Saved run of {samples} samples"
+        return f"Sample {samples}" + (f" of {running.length:,}" if running.length else "")
+
+    def _add_bases(self) -> None:
+        if session_of(self.document.settled).method == "enff":
+            self.document.edit("Add the filter's knowledge bases", with_bases)
+
+    def _toggle(self) -> None:
+        if self.player.is_playing:
+            self.player.pause()
+        else:
+            self._add_bases()
+            self.player.play()
+
+    def _step(self) -> None:
+        self._add_bases()
+        self.player.step()
+
+    def _restart(self) -> None:
+        self.player.reset()
+        self.document.edit("Forget the filter's run", lambda project: with_session(project, saved=None))
+
+    def _inject_outlier(self) -> None:
+        if isinstance(self.player.running, RunningEnff):
+            self.player.running.inject_outlier()
+
+    def _edit_base(self, base: Base) -> None:
+        self._add_bases()
+        self.document.look(lambda project: replace(project, current_design=getattr(project.filter, base)))
+        self.switch_requested.emit("design")
+
+    def _keep_evolved(self) -> None:
+        running, channel = self.player.running, self.views.channel.value or 0
+        if not isinstance(running, RunningEnff):
+            return
+
+        def evolved() -> Iterator[System]:
+            yield running.filter.evolved(channel)
+
+        def keep(system: System) -> None:
+            system = replace(system, name=system.name.removesuffix(" (evolved)") + " (evolved)")
+            self.document.edit(
+                "Keep the evolved base", lambda project: with_base(project, "parameters", system)
+            )
+            self.noted.emit(f"'{system.name}' is now in the project, and the filter carries on from it.")
+
+        # Only the engine thread may look at a filter that is running.
+        job = self.engine.start(evolved())
+        job.finished.connect(keep)
+        job.failed.connect(self.complained)
+
+    def _ask_for_file(self) -> None:
+        if path := dialogs.file_to_open(self, "Open a record to filter", {"Data": SUFFIXES}):
+            self.open_file(path)
+
+    def open_file(self, path: Path) -> None:
+        def take(table: Table) -> None:
+            def change(project: Project) -> Project:
+                return with_record(project.with_table(table), project.next_key)
+
+            self.document.edit(f"Open {path.name}", change)
+            self.noted.emit(" ".join(table.grid.notes))
+
+        self.noted.emit(f"Reading {path.name}…")
+        job = self.engine.start(reading_table(path))
+        job.finished.connect(take)
+        job.failed.connect(self.complained)
+
+    def _export(self) -> None:
+        path = dialogs.file_to_save(self, "Export the series", {"CSV": [".csv"]}, "filter run")
+        if path is None or (trace := self.player.trace) is None:
+            return
+        (header, rows), kept, total = trace.table(), len(trace), trace.tally.samples
+
+        def write() -> Iterator[Any]:
+            with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+                write_csv(stream, header, rows)
+            yield
+
+        job = self.engine.start(write())
+        extent = f"{kept:,}" if kept == total else f"the last {kept:,} of {total:,}"
+        job.finished.connect(lambda: self.noted.emit(f"Exported {extent} samples to {path}"))
+        job.failed.connect(self.complained)
+
+    @property
+    def _has_unsaved_run(self) -> bool:
+        trace, saved = self.player.trace, session_of(self.document.settled).saved
+        return bool(self.player.running and trace) and (saved and saved.tally) != (trace and trace.tally)
+
+    @property
+    def unsaved_work(self) -> str:
+        return "The filter's run is not saved." if self._has_unsaved_run else ""
+
+    def settle(self) -> None:
+        self.player.collect()
+        if self._has_unsaved_run and (trace := self.player.trace):
+            self.document.edit("Keep the filter's run", lambda project: with_run_saved(project, trace))
+
+
+create = FilterWorkspace
