@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .cells import NUMBER_GAPS
 from .dates import looks_like_date
@@ -17,6 +18,10 @@ SAMPLE_LINES = 200
 DELIMITERS = "\t;|, "
 # Enough columns to tell a header from data.
 _JUDGED_COLUMNS = 60
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|.{0,6}[°%/²³µ^$€£].{0,6}|-|[kMGmcdhn]?(m|g|s|l|L|V|A|W|Wh|J|N|Nm|Pa|Hz|bar|mol)|[KCFh]"
+    r"|min|sec|rpm|ppm|psi|deg|rad|dB|lbs?|in|ft|mph|days|years|EUR|USD|GBP"
+)
 
 
 def find_delimiter(lines: list[str]) -> str:
@@ -35,7 +40,7 @@ def find_delimiter(lines: list[str]) -> str:
         if share > best_share + 0.2 * bool(best):
             best, best_share = delimiter, share
     if best in (",", " ") and _is_one_column(lines, best):
-        return ";" if best == "," else "\t"
+        return "\t"
     return best or ("\t" if any("," in line for line in lines) else ",")
 
 
@@ -94,8 +99,13 @@ def find_layout(rows: list[Row]) -> Layout:
         return any(map(_is_word, cells)) and not any(map(_is_value, cells))
 
     table = [index for index in filled if not is_title(rows[index])] or filled
-    # A few lines of facts may precede the header, if an empty line sets them apart.
-    apart = (i for i in table[1:8] if not any(rows[i - 1]) and is_names(rows[i]) and i != table[-1])
+    # A few lines of facts may precede the header, if they are shorter or an empty line sets them apart.
+    apart = (
+        index
+        for before, index in pairwise(table[:-1][:8])
+        if is_names(rows[index])
+        and (not any(rows[index - 1]) or len(rows[before]) < min(len(rows[index]), width))
+    )
     start = next(apart, table[0])
     table = table[table.index(start) :]
     if is_names(rows[start]):
@@ -104,14 +114,23 @@ def find_layout(rows: list[Row]) -> Layout:
             # With one column of numbers to judge by, a second line of words may as well be faulty data.
             run = 1
         heads = table[:run]
-        header = heads[-1] if len(used) == 1 else max(heads, key=lambda i: sum(map(bool, rows[i][1:])))
+        named = [start, *(index for index in heads[1:] if not _is_units(rows[index]))]
+        header = max(reversed(named), key=lambda index: sum(map(bool, rows[index][1:])))
         return Layout(header, heads[-1] + 1, width)
     if _is_header(rows[start], [rows[index] for index in table[1:]], judged, valued):
         return Layout(start, start + 1, width)
     # With no header, a sparse first row of data must not pass for a title.
     while start and len(rows[start - 1]) == width and _is_data(rows[start - 1], valued):
         start -= 1
-    return Layout(None, start, width)
+    above = rows[start - 1] if start else []
+    # Nor must a header that names only some of its columns.
+    is_header = len(above) == width and sum(map(bool, above)) > 1 and is_names(above)
+    return Layout(start - 1 if is_header else None, start, width)
+
+
+def _is_units(row: Row) -> bool:
+    cells = [cell for cell in row if cell]
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
 
 
 def _is_data(row: Row, valued: list[int]) -> bool:
@@ -137,7 +156,12 @@ def _is_header(row: Row, below: list[Row], judged: list[int], valued: list[int])
         return unique > recurring
     # Numbers as names, such as wavelengths or years, rise from left to right.
     numbers = [float(min(ways.values())) for column in valued if (ways := readings(_cell(row, column)))]
-    return unique > recurring and len(numbers) > 2 and numbers == sorted(set(numbers))
+    years = all(value.is_integer() and 1900 <= value <= 2100 for value in numbers)
+    return (
+        (unique > recurring or (years and not recurring))
+        and len(numbers) > 2
+        and numbers == sorted(set(numbers))
+    )
 
 
 def _cell(row: Row, column: int) -> str:

@@ -55,8 +55,7 @@ def plain_numbers(
     columns = [_without_unit(cells, notes) for cells in columns]
     marks = {cells.name: _proven_marks(cells) for cells in columns if _is_numeric(cells)}
     in_file = set().union(*marks.values())
-    if "," in in_file:
-        notes.append("Commas in numbers are read as decimal marks.")
+    remark = "Commas in numbers are read as decimal marks."
     for cells in columns:
         if cells.name not in marks:
             yield cells
@@ -71,6 +70,8 @@ def plain_numbers(
             mark = "," if delimiter == ";" and not proven else None
         else:
             mark = None if delimiter == ";" else "."
+        if "," in (mark, *marks[cells.name]) and remark not in notes:
+            notes.append(remark)
         yield _rewritten(cells, mark, lines, notes)
 
 
@@ -88,7 +89,9 @@ def _without_unit(cells: Cells, notes: list[str]) -> Cells:
     sample = _sample(cells)
     units = Counter(match[1] for cell in sample if (match := _MEASURE.fullmatch(cell)))
     for unit, count in units.most_common(1):
-        if count > max(0.8 * len(sample), 2):
+        # 1A and 2A are more likely codes than amperes.
+        is_code = len(unit) == 1 and unit.isalpha() and not re.search("[.,]", "".join(sample))
+        if count > max(0.8 * len(sample), 2) and not is_code:
             notes.append(f"The numbers of {quote(cells.name)} are read without their unit, {unit.strip()}.")
             ending = re.compile(rf"(?<=[0-9]){re.escape(unit)}(?=\0|$)")
             return Cells(cells.name, tuple(ending.sub("", block) for block in cells.blocks))

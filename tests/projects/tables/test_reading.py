@@ -41,6 +41,8 @@ AS_SAVED = {
     "excel's hint": "sep=;\n" + GERMAN,
     "title": "Prices, by kind\n\n" + GERMAN,
     "padded title": "Prices,,\nExported:,2024-01-31,\n,,\n" + CLEAN,
+    "title with commas": "Prices, sizes, and kinds\n" + CLEAN,
+    "facts": "Rows,4\n" + CLEAN,
     "comments": "# from the lab\n" + CLEAN.replace("\n0.25", "\n# second day\n0.25"),
     "commented header": "# " + CLEAN,
     "units": CLEAN.replace("kind\n", "kind\ncm,EUR,\n"),
@@ -98,7 +100,12 @@ def test_without_a_header_no_row_is_lost(read, text, rows):
 
 @pytest.mark.parametrize(
     "text",
-    ["0,1,2\n5,3,1\n2,8,0\n", "400,410,420,kind\n5,3,1,a\n2,8,0,a\n", "sky,wind,play\nsun,no,y\nrain,no,n\n"],
+    [
+        "0,1,2\n5,3,1\n2,8,0\n",
+        "2021,2022,2023\n5,3,1\n2,8,0\n",
+        "400,410,420,kind\n5,3,1,a\n2,8,0,a\n",
+        "sky,wind,play\nsun,no,y\nrain,no,n\n",
+    ],
 )
 def test_a_header_is_found_without_words_above_numbers(read, text):
     assert [column.name for column in read(text).columns] == text.split("\n")[0].split(",")
@@ -146,6 +153,7 @@ def test_another_encoding_gives_what_reading_in_it_gives(read):
     [
         ("", "is empty"),
         ("a,b\n", "no rows"),
+        ("a\n1,234\n5,678\n", "Line 2: '1,234' .* could be"),
         ('a,b\n1,"1,234"\n2,"5,678"\n', r"Line 2: '1,234' in the column 'b' could be 1234 or 1\.234; save"),
         ("a;b\n1;950\n2;1.234\n", r"Line 3: '1\.234' .* could be"),
         ("a,b\n1,2\n1,5,3\n4,5\n6,7\n", "Line 3 has 3 values where the table has 2 columns"),
