@@ -12,7 +12,7 @@ from ..learning import Learner, Step
 from ..model import System
 from ..sentences import counted
 from .anfis_parts import layouts, optimisers
-from .anfis_parts.consequents import Model, solve_in_blocks
+from .anfis_parts.consequents import solve_in_blocks
 from .anfis_parts.export import Exporter
 from .anfis_parts.optimisers import Epoch, Problem
 from .anfis_parts.options import AnfisOptions
@@ -35,20 +35,27 @@ class _Reporter:
         self.data, self.validation = plan.scaling.data, validation
         self.exporter = Exporter(plan.scaling, start.name if start else None)
         self.notes = (*plan.notes, *column_notes(plan.scaling))
-        self._model: Model | None = None
+        self._plain = self.data.task == "numbers" and bool(np.isfinite(self.data.rows).all())
+        self._epoch: Epoch | None = None
         self._step: Step | None = None
 
-    def step(self, model: Model, phase: str, progress: float, is_best: bool = True) -> Step:
+    def step(self, epoch: Epoch, phase: str, progress: float, is_best: bool = True) -> Step:
         step = self._step
-        if step is None or model is not self._model:
-            system = self.exporter.system(model)
+        if step is None or epoch is not self._epoch:
+            system = self.exporter.system(epoch.model)
             checked = scoring.error(system, self.validation) if self.validation else None
-            best = step.best if step else system
-            step = Step(system, scoring.error(system, self.data), checked, best, phase, progress)
+            step = Step(system, self._error(system, epoch), checked, step.best if step else system, phase, 0)
         best = step.system if is_best else step.best
-        self._model = model
+        self._epoch = epoch
         self._step = replace(step, best=best, phase=phase, progress=progress, notes=self.notes)
         return self._step
+
+    def _error(self, system: System, epoch: Epoch) -> float:
+        """Where the fit saw every row at full weight, its residuals save an evaluation."""
+        if self._plain and epoch.residuals.shape[1] == len(self.data):
+            spreads = self.exporter.scaling.target_spreads
+            return float(np.sqrt(np.mean(np.mean(epoch.residuals**2, axis=1) * spreads**2)))
+        return scoring.error(system, self.data)
 
     def follow(self, search: Generator[tuple[Epoch, float], None, T]) -> Generator[Step, None, T]:
         while True:
@@ -56,7 +63,7 @@ class _Reporter:
                 epoch, done = next(search)
             except StopIteration as end:
                 return end.value
-            yield self.step(epoch.model, "Choosing the rules", 0.6 * done)
+            yield self.step(epoch, "Choosing the rules", 0.6 * done)
 
 
 def train(
@@ -79,18 +86,16 @@ def train(
         if best is None or epoch.expected_error < best.expected_error * (1 - 1e-6):
             best = epoch
         progress = begun + (0.95 - begun) * number / (epochs + 1)
-        yield report.step(epoch.model, "Tuning the sets", progress, is_best=best is epoch)
+        yield report.step(epoch, "Tuning the sets", progress, is_best=best is epoch)
 
     assert best is not None
-    model = best.model
     if len(data) > TUNING_ROWS:
         weight = float(problem.sample.trust.min()) ** 2
         blocks = (slice(first, first + TUNING_ROWS) for first in range(0, len(data), TUNING_ROWS))
-        model = solve_in_blocks(
-            model, (scaling.sample(b).with_gap_weight(weight) for b in blocks), best.ridge
-        )
-    report.notes += tuple(overfitting(model.coefficients.size + len(model.values), scaling))
-    yield report.step(model, "Done", 1.0)
+        samples = (scaling.sample(block).with_gap_weight(weight) for block in blocks)
+        best = replace(best, model=solve_in_blocks(best.model, samples, best.ridge))
+    report.notes += tuple(overfitting(best.model.coefficients.size + len(best.model.values), scaling))
+    yield report.step(best, "Done", 1.0)
 
 
 def _first_premises(plan: Plan, problem: Problem, report: _Reporter) -> Generator[Step, None, Premises]:

@@ -1,6 +1,9 @@
 """Layers 4 and 5. With the premises fixed, the output is linear in the consequents' coefficients.
 
-They minimise  Σ error² + ridge.between · Σ |θ_rule − θ_mean|² + ridge.common · |slopes of θ_mean|².
+Each rule's coefficients are a common equation β plus the rule's own departure δ, and they minimise
+
+    Σ error² + ridge.between · Σ |δ|² + ridge.common · |slopes of β|²
+
 A large ridge thus leaves one regression for all rows, rather than a prediction of zero.
 """
 
@@ -20,6 +23,8 @@ from .scaling import Sample
 LADDER = 10.0 ** np.arange(-11, 2.1, 0.5)
 # On standardised targets, a smaller mean squared error is an exact fit, and no reason to prefer a model.
 EXACT = 1e-12
+# Squared errors that differ by less than this share, divided by the rows, are as good as equal.
+TOLERANCE = 4.0
 
 
 @dataclass(frozen=True)
@@ -86,14 +91,18 @@ class Design:
     def gram(self) -> Floats:
         return self.columns @ self.columns.T
 
+    @property
+    def slopes(self) -> Floats:
+        """1 for each feature but the constant."""
+        return np.minimum(np.arange(self.features), 1.0)
+
     def penalty(self, ridge: Ridge) -> Floats:
+        """The ridge as a quadratic form in the rules' coefficients, with the best β put in."""
         rules = len(self.premises.free_rules)
-        size = rules * self.features
-        slopes = np.minimum(np.arange(self.features), 1)
-        shared = np.diag(ridge.common * slopes / max(rules, 1) - ridge.between) / max(rules, 1)
-        penalty = np.tile(shared, (rules, rules))
-        penalty.flat[:: size + 1] += ridge.between
-        return penalty
+        if rules == 1:
+            return np.diag(ridge.common * self.slopes)
+        shared = ridge.between**2 / (rules * ridge.between + ridge.common * self.slopes + 1e-300)
+        return ridge.between * np.eye(rules * self.features) - np.tile(np.diag(shared), (rules, rules))
 
     def jacobian(self, coefficients: Floats) -> Floats:
         """∂ output / ∂ premise parameter with the consequents fixed: (outputs, parameters, rows).
@@ -173,16 +182,28 @@ def _invert_lower(lower: Floats) -> Floats:
     return inverse
 
 
-def best_ridge(design: Design, common: float | None) -> tuple[Ridge, float]:
-    """The ridge with the least leave-one-out error, and that error. Without `common`, that is the part chosen.
+@dataclass(frozen=True)
+class RidgeChoice:
+    # The ridge with the least leave-one-out error, and the strongest that does about as well.
+    best: Ridge
+    cautious: Ridge
+
+
+def choose_ridge(design: Design, common: float | None) -> tuple[RidgeChoice, float]:
+    """The ridge between the rules, and the cautious one's error. Without `common`, that is the part chosen.
 
     One generalised eigendecomposition serves the whole ladder.
     """
     ladder = LADDER * len(design.sample)
-    unit = design.penalty(Ridge(0, 1) if common is None else Ridge(1, 0))
-    whitener = _whitener(design.gram + design.penalty(Ridge(0, common or 0)) + ladder[0] * unit)
-    stiffness, directions = np.linalg.eigh(whitener @ unit @ whitener.T)
-    basis = (directions.T @ whitener) @ design.columns
+    columns, fixed, varied = design.columns, 0.0, design.slopes
+    if common is not None:
+        # β gets columns of its own, which makes the penalty linear in the ridge.
+        own = np.zeros(len(columns))
+        columns = np.vstack([columns.reshape(-1, design.features, columns.shape[1]).sum(axis=0), columns])
+        fixed, varied = np.append(common * design.slopes, own), np.append(0 * design.slopes, own + 1)
+    whitener = _whitener(columns @ columns.T + np.diag(fixed + ladder[0] * varied))
+    stiffness, directions = np.linalg.eigh(whitener * varied @ whitener.T)
+    basis = (directions.T @ whitener) @ columns
     shrinkage = 1 / (1 + np.outer(ladder - ladder[0], np.maximum(stiffness, 0)))
     slack = np.maximum(1 - shrinkage @ basis**2, 1e-9)
     errors = np.full(len(ladder), EXACT)
@@ -191,10 +212,14 @@ def best_ridge(design: Design, common: float | None) -> tuple[Ridge, float]:
         errors += np.mean((residuals / slack) ** 2, axis=1) / len(design.targets)
     # Where a row decides its own fit, its left-out error is a ratio of two rounding errors.
     errors[(slack.min(axis=1) < 1e-7) & (ladder < ladder[-1])] = math.inf
-    # Among equals the strongest ridge wins, so that rounding never decides.
-    chosen = np.flatnonzero(errors <= errors.min() * 1.0001)[-1] if len(design.sample) > 2 else 0
-    size = float(ladder[chosen])
-    return Ridge(size, size if common is None else common), float(errors[chosen])
+    # Among equals the strongest ridge wins, so that rounding never decides. Two rows cannot check a line.
+    rows = len(design.sample)
+    best, cautious = (
+        np.flatnonzero(errors <= errors.min() * (1 + tolerance))[-1] if rows > 2 else 0
+        for tolerance in (1e-4, min(TOLERANCE / rows, 0.02))
+    )
+    ridges = (Ridge(size, size if common is None else common) for size in ladder[[best, cautious]].tolist())
+    return RidgeChoice(*ridges), float(errors[cautious])
 
 
 def solve_in_blocks(model: Model, samples: Iterable[Sample], ridge: Ridge) -> Model:

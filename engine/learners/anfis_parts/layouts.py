@@ -73,7 +73,7 @@ def clusters(scaling: Scaling, sample: Sample, inputs: Sequence[int], count: int
     members = [points[:, labels == label] for label in np.unique(labels)]
     centres = np.array([rows.mean(axis=1) for rows in members])
     # Wider than the cluster itself, so that neighbouring rules blend.
-    widths = np.array([1.2 * rows.std(axis=1) + 0.5 * spreads for rows in members])
+    widths = np.array([1.5 * rows.std(axis=1) + 0.65 * spreads for rows in members])
 
     for tolerance in (_SAME_SET, _SAME_SET / 4, 1e-9):
         groups = np.array([_groups(column, tolerance) for column in centres.T]).T

@@ -7,24 +7,43 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from .consequents import EXACT, Design, Fit, Model, Ridge, best_ridge
+from .consequents import EXACT, Design, Fit, Model, Ridge, RidgeChoice, choose_ridge
 from .premises import Premises
 from .scaling import Sample
 
 # Variable projection expects a set to move by about this share of the range. The pull back to where it began
 # grows with the noise, so exact data moves the sets freely and noisy data hardly at all.
 EXPECTED_MOVE = 0.1
-# What a tuned parameter adds to the log error, per row. Akaike's 2 is too hopeful for a non-linear fit.
-OPTIMISM = 3.0
-RIDGE_EVERY = 5
+# A gain counts once it is this many standard errors, or this share of the whole error.
+CLEAR_MARGIN = 2.0
+CLEAR_SHARE = 0.6
+# The epochs after which the ridge is chosen anew.
+RIDGE_EVERY = {"projection": 8, "hybrid": 20}
 
 
 @dataclass(frozen=True, eq=False)
 class Epoch:
     model: Model
     ridge: Ridge
-    # The mean squared error to expect on new rows, in standardised units.
-    expected_error: float
+    # Standardised, and weighted as in the fit, with shape (outputs, rows).
+    residuals: Floats
+    # The squared error to expect on each row, had it been new.
+    row_errors: Floats
+
+    @classmethod
+    def of(cls, fit: Fit, row_errors: Floats | None = None) -> "Epoch":
+        return cls(fit.model, fit.ridge, fit.residuals, fit.row_errors if row_errors is None else row_errors)
+
+    @property
+    def expected_error(self) -> float:
+        return float(self.row_errors.mean()) + EXACT
+
+
+def clearly_better(errors: Floats, rival: Floats) -> bool:
+    """Whether one model's squared errors, row by row, are lower than another's by more than luck."""
+    gains = rival - errors
+    luck = CLEAR_MARGIN * gains.std() / math.sqrt(len(gains))
+    return bool(gains.mean() > min(luck, CLEAR_SHARE * rival.mean()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +54,15 @@ class Problem:
     between: float | None
     common: float
 
-    def ridge_for(self, design: Design) -> Ridge:
-        if self.between is not None or len(design.premises.free_rules) < 2:
-            return Ridge(self.between or 0.0, self.common)
-        return best_ridge(design, self.common)[0]
+    def ridges(self, design: Design) -> RidgeChoice:
+        if self.between is None and len(design.premises.free_rules) > 1:
+            return choose_ridge(design, self.common)[0]
+        given = Ridge(self.between or 0.0, self.common)
+        return RidgeChoice(given, given)
 
     def fit(self, premises: Premises, values: Floats) -> Fit:
         design = Design(premises, values, self.sample)
-        return Fit(design, self.ridge_for(design))
+        return Fit(design, self.ridges(design).cautious)
 
 
 class _Linearised:
@@ -54,38 +74,37 @@ class _Linearised:
     def __init__(self, fit: Fit) -> None:
         self.fit = fit
         jacobian = fit.design.jacobian(fit.coefficients)
-        absorbed = jacobian @ fit.basis.T
+        self.projected = jacobian - (jacobian @ fit.basis.T) @ fit.basis
         self.descent = np.sum(jacobian @ fit.residuals[..., None], axis=0)[:, 0]
-        self.curvature = np.sum(
-            jacobian @ jacobian.transpose(0, 2, 1) - absorbed @ absorbed.transpose(0, 2, 1), axis=0
-        )
+        self.curvature = np.sum(self.projected @ jacobian.transpose(0, 2, 1), axis=0)
         # The outputs of a classifier are one piece of evidence, not several.
         self.repeats = len(fit.residuals) if fit.design.premises.scaling.data.task == "classes" else 1
         self.pull = self.repeats * fit.error / (EXPECTED_MOVE * fit.design.premises.leeway) ** 2
 
-    def epoch(self) -> Epoch:
-        """The leave-one-out error holds the sets fixed, so it is raised for what they have learned."""
-        fit, freedom = self.fit, 0.0
-        if (fit.design.values != fit.design.premises.start).any():
-            scale = np.sqrt(self.pull)
-            gains = np.maximum(np.linalg.eigvalsh(self.curvature / np.outer(scale, scale)), 0)
-            freedom = float(np.sum(gains / (1 + gains)))
-        spare = max(len(fit.leverages) - fit.leverages.sum() - freedom, 1) * len(fit.residuals) / self.repeats
-        return Epoch(fit.model, fit.ridge, fit.error * math.exp(min(OPTIMISM * freedom / spare, 50)))
+    def epoch(self, untuned: Fit) -> Epoch:
+        """The leave-one-out error holds the sets fixed, so each row's is raised for its influence on them.
+        Tuning that has not clearly paid gets no credit."""
+        fit = self.fit
+        inverse = np.linalg.inv(self.curvature + np.diag(self.pull))
+        influence = np.mean(np.sum(inverse @ self.projected * self.projected, axis=1), axis=0) * self.repeats
+        share = np.clip(influence / np.maximum(1 - fit.leverages, 1e-9), 0, 1)
+        errors = fit.row_errors * np.exp(2 * share)
+        paid = clearly_better(errors, untuned.row_errors)
+        return Epoch.of(fit, errors if paid else np.maximum(errors, untuned.row_errors))
 
 
 def variable_projection(problem: Problem, premises: Premises, epochs: int) -> Iterator[Epoch]:
     """Levenberg-Marquardt steps on the premises, with the consequents solved anew at every trial."""
-    fit, damping, idle = problem.fit(premises, premises.start), 1e-2, 0
-    if not len(premises.start) or not epochs or fit.error < 10 * EXACT:
-        yield Epoch(fit.model, fit.ridge, fit.error)
+    design = Design(premises, premises.start, problem.sample)
+    ridges = problem.ridges(design)
+    untuned = Fit(design, ridges.cautious)
+    yield Epoch.of(untuned)
+    if not len(premises.start) or not epochs or untuned.error < 10 * EXACT:
         return
-    for number in range(1, epochs + 2):
-        local = _Linearised(fit)
-        yield local.epoch()
-        if number > epochs or idle == 2:
-            return
-        before = _objective(fit, local.pull)
+    # A stronger ridge than needed would steer the sets towards small coefficients, not small errors.
+    local, damping, idle = _Linearised(Fit(design, ridges.best)), 1e-2, 0
+    for number in range(1, epochs + 1):
+        fit, before = local.fit, _objective(local.fit, local.pull)
         for _ in range(8):
             trial = Fit(Design(premises, _damped_step(local, damping), problem.sample), fit.ridge)
             if _objective(trial, local.pull) < before and _covers(trial.design, fit.design):
@@ -94,9 +113,12 @@ def variable_projection(problem: Problem, premises: Premises, epochs: int) -> It
         else:
             return
         idle = idle + 1 if _objective(trial, local.pull) > 0.998 * before else 0
-        fit, damping = trial, max(damping / 5, 1e-9)
-        if problem.between is None and (number % RIDGE_EVERY == 0 or idle == 1):
-            fit = Fit(fit.design, problem.ridge_for(fit.design))
+        if problem.between is None and (number % RIDGE_EVERY["projection"] == 0 or idle == 1):
+            trial = Fit(trial.design, problem.ridges(trial.design).best)
+        local, damping = _Linearised(trial), max(damping / 5, 1e-9)
+        yield local.epoch(untuned)
+        if idle == 2:
+            return
 
 
 def _objective(fit: Fit, pull: Floats) -> float:
@@ -146,15 +168,17 @@ class StepSize:
 
 def hybrid(problem: Problem, premises: Premises, epochs: int, step_size: float) -> Iterator[Epoch]:
     """Least squares for the consequents, then one step of fixed length down the premises' gradient."""
-    fit, step = problem.fit(premises, premises.start), StepSize(step_size)
-    for number in range(1, epochs + 2):
-        local = _Linearised(fit)
-        yield local.epoch()
-        if number > epochs or not len(premises.start):
-            return
-        step.record(float(np.sum(fit.residuals**2)))
-        design = _stepped(fit.design, step.along(local.descent), step)
-        fit = Fit(design, fit.ridge if number % (4 * RIDGE_EVERY) else problem.ridge_for(design))
+    untuned, step = problem.fit(premises, premises.start), StepSize(step_size)
+    yield Epoch.of(untuned)
+    if not len(premises.start) or not epochs:
+        return
+    local = _Linearised(Fit(untuned.design, problem.ridges(untuned.design).best))
+    for number in range(1, epochs + 1):
+        step.record(float(np.sum(local.fit.residuals**2)))
+        design = _stepped(local.fit.design, step.along(local.descent), step)
+        ridge = local.fit.ridge if number % RIDGE_EVERY["hybrid"] else problem.ridges(design).best
+        local = _Linearised(Fit(design, ridge))
+        yield local.epoch(untuned)
 
 
 def gradient_descent(problem: Problem, premises: Premises, epochs: int, step_size: float) -> Iterator[Epoch]:
@@ -164,9 +188,9 @@ def gradient_descent(problem: Problem, premises: Premises, epochs: int, step_siz
     coefficients = Fit(design, Ridge(1e4 * len(problem.sample), problem.common)).coefficients
     for _ in range(epochs + 1):
         residuals = design.targets - coefficients @ design.columns
-        error = float(np.mean(residuals**2))
-        yield Epoch(Model(premises, design.values, coefficients), ridge, error)
-        step.record(error)
+        errors = np.mean(residuals**2, axis=0)
+        yield Epoch(Model(premises, design.values, coefficients), ridge, residuals, errors)
+        step.record(float(errors.sum()))
         by_premise = np.einsum("opr,or->p", design.jacobian(coefficients), residuals)
         by_coefficient = residuals @ design.columns.T - coefficients @ design.penalty(ridge)
         move = step.along(np.concatenate([by_premise, by_coefficient.ravel()]))

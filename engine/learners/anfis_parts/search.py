@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .consequents import EXACT, Design, Fit, best_ridge
+from .consequents import EXACT, Design, Fit, choose_ridge
 from .layouts import clusters, grid, is_bounded
-from .optimisers import Epoch, Problem, variable_projection
+from .optimisers import Epoch, Problem, clearly_better, variable_projection
 from .plan import Plan
 from .premises import Layout, Premises
 from .scaling import Sample, Scaling
@@ -29,7 +29,7 @@ def pose(scaling: Scaling, sample: Sample, ridge: float | None) -> Problem:
     regression = Premises(grid(scaling, {}, "bell"), scaling)
 
     def problem(rows: Sample) -> Problem:
-        common = best_ridge(Design(regression, regression.start, rows), None)[0].common
+        common = choose_ridge(Design(regression, regression.start, rows), None)[0].best.common
         return Problem(rows, ridge, common if ridge is None else min(common, ridge))
 
     if not _can_weigh_gaps(sample, scaling):
@@ -71,7 +71,8 @@ class Search:
         self.regression = self._assess(grid(self.scaling, {}, self.shape))
         self.best = self.regression
         fit = problem.fit(self.best.premises, self.best.premises.start)
-        self.epoch = Epoch(fit.model, fit.ridge, fit.error)
+        self.epoch = Epoch.of(fit)
+        self._plain_errors = fit.row_errors
         self._residuals = fit.residuals
 
     def _candidate(self, premises: Premises, error: float) -> Candidate:
@@ -84,8 +85,8 @@ class Search:
         premises, problem = Premises(layout, self.scaling), self.problem
         design = Design(premises, premises.start, problem.sample)
         if problem.between is None and len(layout.rules) > 1:
-            return self._candidate(premises, best_ridge(design, problem.common)[1])
-        return self._candidate(premises, Fit(design, problem.ridge_for(design)).error)
+            return self._candidate(premises, choose_ridge(design, problem.common)[1])
+        return self._candidate(premises, Fit(design, problem.ridges(design).cautious).error)
 
     def _set_limit(self, index: int) -> int:
         if index in self.scaling.axes:
@@ -193,7 +194,7 @@ class Search:
         for number, finalist in enumerate(finalists):
             for epoch in variable_projection(self.problem, finalist.premises, epochs):
                 tuned = self._candidate(finalist.premises, epoch.expected_error)
-                if tuned.cost < self.best.cost:
+                if tuned.cost < self.best.cost and clearly_better(epoch.row_errors, self._plain_errors):
                     self.best, self.epoch = tuned, epoch
                 yield self.epoch, 0.6 + 0.4 * number / len(finalists)
         return self.best.premises
