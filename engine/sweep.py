@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from .dataset import Dataset, Task
 from .errors import UserError, require
 from .folds import default_count, make_folds
-from .learning import find_learner, learners
+from .learning import DEFAULT_LEARNERS, find_learner, learners
 from .options import as_text, describe_options
 from .runs import Recipe, Run
 from .training import completed, train
@@ -41,11 +41,11 @@ class Sweep:
 
 def candidates(task: Task, seed: int = 0, names: Sequence[str] = ()) -> list[Recipe]:
     """Each size of the named learners, or of all those that suit the task."""
-    named = [find_learner(name) for name in dict.fromkeys(names)]
+    suited = (learner.name for learner in learners().values() if task in learner.tasks)
     return [
-        completed(Recipe(learner.name, dict(size), seed))
-        for learner in named or [learner for learner in learners().values() if task in learner.tasks]
-        for size in learner.sizes or ({},)
+        completed(Recipe(name, dict(size), seed))
+        for name in dict.fromkeys(names or (DEFAULT_LEARNERS[task], *suited))
+        for size in find_learner(name).sizes or ({},)
     ]
 
 

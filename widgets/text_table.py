@@ -112,13 +112,9 @@ class TextTable(QTableView):
         return [self._model.row(index) for index in range(self._model.count)]
 
     def _fit_rows(self) -> None:
-        model, metrics = self._model, self.fontMetrics()
-        self.setWordWrap(model.count <= MAX_WRAPPED_ROWS)
-        room = round((self.columnWidth(model.wide) - 10) * (0.9 if model.bold >= 0 else 1))
-        for index in range(model.count if self.wordWrap() else 0):
-            text = model.row(index)[model.wide]
-            height = metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, text).height()
-            self.setRowHeight(index, height + 8)
+        self.setWordWrap(self._model.count <= MAX_WRAPPED_ROWS)
+        for index in range(self._model.count if self.wordWrap() else 0):
+            self.setRowHeight(index, self.sizeHintForRow(index) + 6)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

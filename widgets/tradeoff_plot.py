@@ -53,7 +53,8 @@ class TradeoffPlot(Plot):
             low, high = min(errors), max(errors)
             room = (high - low) or high or 1
             widest = max(_spread(max(point.conditions for point in points)), _spread(5))
-            marks = [0, *(factor * 10**power for power in range(7) for factor in (1, 2, 5))]
+            factors = (1, 2, 5) if widest < _spread(100) else (1, 3)
+            marks = [0, *(factor * 10**power for power in range(7) for factor in factors)]
             self.chart.getAxis("bottom").setTicks([[(_spread(mark), f"{mark:,}") for mark in marks]])
             # The right-hand fifth is kept for the baselines' names.
             self.view.setRange(

@@ -1,6 +1,7 @@
 """The runs that a project keeps: which one is in view, and what it takes to open or repeat one."""
 
 from dataclasses import replace
+from itertools import chain, count
 
 from ....engine.errors import UserError
 from ....engine.runs import Run
@@ -9,7 +10,7 @@ from ....projects.project import Design, Project
 from ....projects.tables import Table
 from ... import run_wording as words
 from ...document import Document
-from ...run_tables import as_read_by
+from ...run_tables import as_read_by, read_from
 
 
 def current_run(project: Project) -> int | None:
@@ -43,3 +44,20 @@ def open_run(document: Document, key: int) -> None:
         document.edit("Open a run", lambda now: now.with_design(Design(kept.run.system, kept.table, key)))
     else:
         document.look(lambda now: replace(now, current_design=found))
+
+
+def with_kept_run(project: Project, run: Run, table: Table) -> Project:
+    """Add a run, with a name for its system that tells it from the others."""
+    taken, name = {design.system.name for design in project.designs.values()}, run.system.name
+    name = next(free for free in chain([name], (f"{name} {n}" for n in count(2))) if free not in taken)
+    # The user may have changed the table's roles, or taken it out, since the run began.
+    keys = [key for key, other in project.tables.items() if other.grid == table.grid]
+    key = next((key for key in keys if project.tables[key] == table), keys[0] if keys else None)
+    return project.with_run(replace(read_from(run, table), system=replace(run.system, name=name)), key)
+
+
+def with_scores(project: Project, early: Run, scored: Run) -> Project:
+    runs = {
+        key: replace(kept, run=scored) if kept.run is early else kept for key, kept in project.runs.items()
+    }
+    return replace(project, runs=runs)

@@ -51,9 +51,8 @@ class Results(QWidget):
         )
 
     def show_run(self, run: Run, table: str, remark: str = "", pending: bool = False) -> None:
-        """`pending`: the run is not in the project yet, as its scores are still to come."""
-        for control in (self.design_button, self.inspect_button):
-            control.setEnabled(not pending)
+        """`pending`: the run is still being scored on unseen rows."""
+        remark = "Scoring on unseen rows…" if pending else remark
         if run is self._shown[0] and remark == self._shown[1]:
             return
         self._shown = run, remark

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from ....engine.arrays import Integers
+from ....engine.arrays import Floats, Integers
 from ....engine.dataset import Dataset
 from ....engine.inference import infer
 from ....engine.model import System
@@ -16,6 +16,7 @@ from ...engine_thread import EngineThread
 
 RESOLUTION = 64
 MAX_CASES = 400
+MAX_CLASSES = 12
 
 
 class StepView(QWidget):
@@ -37,8 +38,8 @@ class StepView(QWidget):
             choice.chosen.connect(lambda name, choice=choice: self._pin(choice, name))
         self._against = label("and")
         heading = label("Surface", "heading")
-        heading.setToolTip(
-            tooltip("The other inputs are held at their median, or their most frequent category.")
+        self.surface.setToolTip(
+            tooltip("The other inputs are held at typical values, midway between any classes.")
         )
         self.setLayout(
             column(
@@ -118,9 +119,22 @@ def _thinned(count: int) -> Integers:
     return np.unique(np.linspace(0, count - 1, MAX_CASES).round().astype(int))
 
 
+def _held(system: System, sample: Dataset | None) -> Floats:
+    """Where the inputs off the axes stand. The medians alone would lie deep in the largest class, and the slice
+    would show no boundary."""
+    typical = typical_row(system.inputs, sample)
+    if sample is None or sample.task != "classes":
+        return typical
+    classes = sample.targets[0].values
+    rows = [
+        typical_row(system.inputs, sample.take(classes == code)) for code in np.unique(classes)[:MAX_CLASSES]
+    ]
+    return np.where([bool(variable.categories) for variable in system.inputs], typical, np.mean(rows, axis=0))
+
+
 def _surface(system: System, sample: Dataset | None, x: int, y: int | None) -> tuple[Surface, Cases | None]:
     output = system.class_output or 0
-    surface = sample_surface(system, typical_row(system.inputs, sample), x, y, output, RESOLUTION)
+    surface = sample_surface(system, _held(system, sample), x, y, output, RESOLUTION)
     if sample is None:
         return surface, None
     rows, targets = sample.rows_for(system), sample.targets_for(system)[:, output]

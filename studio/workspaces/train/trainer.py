@@ -14,18 +14,16 @@ from ....engine.sweep import Sweep, compare, sweep
 from ....engine.training import Progress, reproduce, train
 from ....projects.project import Project
 from ....projects.tables import Table, reading_table
-from ... import run_wording as words
 from ...document import Document
 from ...engine_thread import EngineThread, Job
-from ...run_tables import read_from
-from .kept_runs import open_run, table_of
+from .kept_runs import open_run, table_of, with_kept_run, with_scores
 
 RETRY_MS = 100
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Watched:
-    """The latest training, with the system of every step, and the runs that came of it."""
+    """The latest training, with the system of every step, and the runs in the project that came of it."""
 
     table: Table
     progress: Progress
@@ -46,6 +44,8 @@ class Trainer(QObject):
     changed = Signal()
     # A job has ended well. The text names the view that shows what came of it.
     done = Signal(str)
+    # A run has gone into the project.
+    kept = Signal(object)
     noted = Signal(str)
     failed = Signal(str)
 
@@ -64,7 +64,7 @@ class Trainer(QObject):
 
     @property
     def is_training(self) -> bool:
-        return self.activity in ("Training", "Reproducing")
+        return self.activity in ("Training", "Reproducing", "Keeping the model")
 
     def stop(self) -> None:
         if self.job:
@@ -84,13 +84,24 @@ class Trainer(QObject):
     def train(self, table: Table, recipe: Recipe, folds: int | None) -> None:
         self._watch("Training", table, lambda: train(table.dataset(), recipe, folds), self._keep_watched)
 
+    @property
+    def unscored(self) -> Run | None:
+        """The model that is being scored, while it is not yet in the project."""
+        watched = self.watched if self.activity == "Training" else None
+        return watched.progress.run if watched and not watched.runs else None
+
+    def keep_now(self) -> None:
+        """Put a fitted model in the project for a user who wants to go on. Its scores follow as a second edit."""
+        if (run := self.unscored) and self.watched and not self._document.is_previewing:
+            self._keep(run, self.watched.table, f"Train {run.learner}", self.watched.runs)
+
     def reproduce(self, key: int) -> None:
         run, table = self._document.settled.runs[key].run, table_of(self._document.settled, key)
 
         def finish(progress: Progress) -> None:
             if progress.run is None or self.watched is None:
                 return
-            if progress.run.system == run.system:
+            if replace(progress.run.system, name=run.system.name) == run.system:
                 self.watched.runs.append(run)
                 self.noted.emit("Reproduced: the same data, options and seed gave the same system.")
             else:
@@ -112,7 +123,7 @@ class Trainer(QObject):
 
         def finish(state: Sweep | None) -> None:
             if state and state.chosen:
-                self._keep(state.chosen, table, "Find the best model")
+                self._keep(state.chosen, table, "Find the best model", [])
 
         self._start(
             "Finding the best model", _lazily(lambda: sweep(table.dataset(), seed, folds)), follow, finish
@@ -157,31 +168,42 @@ class Trainer(QObject):
         finish: Callable[[Progress], None],
     ) -> None:
         def follow(progress: Progress) -> None:
-            self.watched, self.phase, self.share = Watched(table, progress), progress.phase, progress.share
+            self.watched = self.watched or Watched(table, progress)
+            self.watched.progress, self.phase, self.share = progress, progress.phase, progress.share
 
         self._start(activity, _lazily(work), follow, lambda progress: progress and finish(progress))
         self.watched = None
         self.changed.emit()
 
     def _keep_watched(self, progress: Progress) -> None:
-        assert self.watched is not None
-        self._keep_later(progress.stopped, self.watched, f"Train {progress.recipe.learner}")
+        watched, run, text = self.watched, progress.run, f"Train {progress.recipe.learner}"
+        assert watched is not None
+        if run is None:
+            self._keep_later(progress.stopped, watched, text)
+            return
+        if watched.runs:
+            early = watched.runs[0]
+            watched.runs.append(scored := replace(early, validation=run.validation, notes=run.notes))
+            self._document.edit("Add the scores", lambda project: with_scores(project, early, scored))
+        else:
+            self._keep(run, watched.table, text, watched.runs)
+        self.done.emit("results")
 
     def _keep_later(self, make: Callable[[], Run], watched: Watched, text: str) -> None:
         """Scoring a system on a large table takes a while, so the run is made on the engine thread."""
 
         def finish(run: Run | None) -> None:
             # Even a Stop at this moment must not lose the run.
-            watched.runs.append(self._keep(run or make(), watched.table, text))
+            self._keep(run or make(), watched.table, text, watched.runs)
             self.done.emit("results")
 
-        self._start("Training", _lazily(lambda: iter([make()])), lambda _: None, finish)
+        self._start("Keeping the model", _lazily(lambda: iter([make()])), lambda _: None, finish)
 
-    def _keep(self, run: Run, table: Table, text: str) -> Run:
-        run = read_from(run, table)
-        self._document.edit(text, lambda project: project.with_run(run, _key_of(project, table)))
-        self.noted.emit(f"{run.learner} learned {words.size(run.system)}. They are now the current system.")
-        return run
+    def _keep(self, run: Run, table: Table, text: str, record: list[Run]) -> None:
+        project = with_kept_run(self._document.settled, run, table)
+        record.append(project.runs[max(project.runs)].run)
+        self._document.edit(text, lambda _: project)
+        self.kept.emit(record[-1])
 
     def _start(
         self,
@@ -208,15 +230,10 @@ class Trainer(QObject):
                 self.changed.emit()
 
         def failed(message: str) -> None:
+            # A model is worth keeping even if its scoring fails.
+            self.keep_now()
             self.job, self.activity = None, ""
             self.failed.emit(message)
-            if (
-                self.watched
-                and self.watched.progress.run
-                and activity == "Training"
-                and not self.watched.runs
-            ):
-                self.watched.runs.append(self._keep(self.watched.progress.run, self.watched.table, "Train"))
             self.changed.emit()
 
         job.progressed.connect(progressed)
@@ -228,12 +245,6 @@ class Trainer(QObject):
 def _lazily(work: Callable[[], Iterator[Any]]) -> Iterator[Any]:
     """Leave even the preparation of the work to the engine thread."""
     yield from work()
-
-
-def _key_of(project: Project, table: Table) -> int | None:
-    """Where the table is now: the user may have changed its roles, or taken it out, since the job began."""
-    keys = [key for key, other in project.tables.items() if other.grid == table.grid]
-    return next((key for key in keys if project.tables[key] == table), keys[0] if keys else None)
 
 
 def _with_table(project: Project, table: Table) -> Project:

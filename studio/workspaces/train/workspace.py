@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabWidget, QWidget
 
 from ....engine.errors import UserError
-from ....engine.runs import Recipe
+from ....engine.runs import Recipe, Run
 from ....engine.training import plan
 from ....projects.tables import SUFFIXES, Table
 from ....widgets.controls import Message, boxed, button, empty_view, label, panel, row, split
@@ -14,6 +14,7 @@ from ....widgets.table_preview import TablePreview
 from ... import dialogs
 from ...document import Document
 from ...engine_thread import EngineThread
+from ...run_wording import size
 from ..base import Workspace
 from .best_model import BestModel
 from .kept_runs import current_run, open_run
@@ -68,7 +69,10 @@ class TrainWorkspace(Workspace):
         self.phase = label(style="muted")
         self.phase.setMinimumWidth(60)
         self.progress_bar = QProgressBar(maximum=1000, textVisible=False, accessibleName="Progress")
-        self.progress_bar.setFixedHeight(8)
+        self.progress_bar.setFixedHeight(10)
+        policy = self.progress_bar.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.progress_bar.setSizePolicy(policy)
         side = panel(
             (self.recipe_panel, 1),
             self.plan,
@@ -105,7 +109,8 @@ class TrainWorkspace(Workspace):
         return panel(self.tabs)
 
     def _connect(self) -> None:
-        self.trainer.changed.connect(self._follow)
+        self.trainer.changed.connect(lambda: self.refresh() if self.isVisible() else self.trainer.keep_now())
+        self.trainer.kept.connect(self._announce)
         self.trainer.done.connect(self._arrive)
         self.trainer.noted.connect(self.noted)
         self.trainer.failed.connect(self._fail)
@@ -136,12 +141,19 @@ class TrainWorkspace(Workspace):
     @property
     def unsaved_work(self) -> str:
         activity = self.trainer.activity
-        return f"{activity} is under way." if activity in ("Training", "Finding the best model") else ""
+        return (
+            f"{activity} is under way."
+            if activity in ("Training", "Keeping the model", "Finding the best model")
+            else ""
+        )
 
     def open_file(self, path: Path) -> None:
         with self.reporting():
             self.trainer.read(path)
             self.message.say("")
+
+    def settle(self) -> None:
+        self.trainer.keep_now()
 
     def reset(self) -> None:
         self.trainer.reset()
@@ -161,7 +173,8 @@ class TrainWorkspace(Workspace):
         self.stop_button.setEnabled(busy)
         self.another_button.setVisible(project.table is not None)
         self.phase.setText(f"{trainer.phase}…" if busy else "")
-        self.progress_bar.setValue(round(1000 * trainer.share) if busy else 0)
+        self.progress_bar.setVisible(busy)
+        self.progress_bar.setValue(round(1000 * trainer.share))
         # Only the view in front is brought up to date; the others catch up when their tab is chosen.
         self.pages[self.view].set_filled(getattr(self, f"_show_{self.view}")())
 
@@ -204,10 +217,8 @@ class TrainWorkspace(Workspace):
 
     def _show_results(self) -> bool:
         project, watched = self.document.settled, self.trainer.watched
-        if self.trainer.activity == "Training" and watched and watched.progress.run:
-            self.results.show_run(
-                watched.progress.run, watched.table.name, "Scoring on unseen rows…", pending=True
-            )
+        if watched and (run := self.trainer.unscored):
+            self.results.show_run(run, watched.table.name, pending=True)
             return True
         if (key := current_run(project)) is None:
             return False
@@ -215,7 +226,8 @@ class TrainWorkspace(Workspace):
         edited = design and design.run == key and design.system != kept.run.system
         remark = "These are the rules and scores as trained. Inspect scores the system as you have edited it."
         name = "" if kept.table is None else project.tables[kept.table].name
-        self.results.show_run(kept.run, name, remark if edited else "")
+        pending = self.trainer.activity == "Training" and watched is not None and kept.run in watched.runs
+        self.results.show_run(kept.run, name, remark if edited else "", pending)
         return True
 
     def _show_runs(self) -> bool:
@@ -304,6 +316,7 @@ class TrainWorkspace(Workspace):
                     self.document.edit("Delete a run", lambda project: project.without(key))
 
     def _go_on(self, workspace: str) -> None:
+        self.trainer.keep_now()
         if (key := current_run(self.document.settled)) is not None:
             open_run(self.document, key)
             self.switch_requested.emit(workspace)
@@ -312,6 +325,12 @@ class TrainWorkspace(Workspace):
         """Show what a job gave, unless the user is busy with the steps or has turned to another view."""
         if view == "data" or self.view == "best" or (self.view == "monitor" and not self.monitor.is_held):
             self.show_view(view)
+
+    def _announce(self, run: Run) -> None:
+        if not self.isVisible():
+            self.noted.emit(
+                f"Training gave '{run.system.name}' ({size(run.system)}). It is now the current system."
+            )
 
     def _fail(self, text: str) -> None:
         self.message.error(text)
