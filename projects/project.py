@@ -1,10 +1,18 @@
 """A project: everything that the studio holds, as one immutable value."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..engine.filters.session import FilterSession
 from ..engine.model import System
 from ..engine.runs import Run
+from .sessions import Session
+from .sessions.clustering import ClusteringSession
+from .sessions.control import ControlSession
+from .sessions.dependencies import DependenciesSession
+from .sessions.forecast import ForecastSession
+from .sessions.pooling import PoolingSession
+from .sessions.relations import RelationsSession
 from .tables import Table
 
 
@@ -42,6 +50,12 @@ class Project:
     tables: dict[int, Table] = field(default_factory=dict)
     runs: dict[int, KeptRun] = field(default_factory=dict)
     filter: FilterSession | None = None
+    clustering: ClusteringSession | None = None
+    control: ControlSession | None = None
+    dependencies: DependenciesSession | None = None
+    forecast: ForecastSession | None = None
+    pooling: PoolingSession | None = None
+    relations: RelationsSession | None = None
     # The keys of the system being edited, and of the table that Train shows.
     current_design: int | None = None
     current_table: int | None = None
@@ -53,7 +67,14 @@ class Project:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.designs or self.tables or self.runs or self.filter)
+        return not (self.designs or self.tables or self.runs or self.sessions)
+
+    @property
+    def sessions(self) -> dict[str, Any]:
+        """What the workspaces have stored, by the name of its field."""
+        return {
+            name: value for name, value in vars(self).items() if isinstance(value, Session | FilterSession)
+        }
 
     @property
     def design(self) -> Design | None:
@@ -111,7 +132,7 @@ class Project:
             designs=designs,
             tables=tables,
             runs={k: KeptRun(run.run, kept(run.table)) for k, run in self.runs.items() if k != key},
-            filter=self.filter and self.filter.without(key),
+            **{name: session.without(key) for name, session in self.sessions.items()},
             current_design=kept(self.current_design) or max(designs, default=None),
             current_table=kept(self.current_table) or max(tables, default=None),
         )

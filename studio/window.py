@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMimeData, QSize, Qt
+from PySide6.QtCore import QEvent, QMimeData, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, QToolBar, QToolButton
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, QTabBar, QToolBar, QToolButton
 
 from ..widgets.controls import Message, boxed, caption, column, icon, panel, row, split, tool
 from ..widgets.figure import SaveRequest
@@ -25,7 +25,7 @@ from .engine_thread import EngineThread
 from .file_actions import FileActions, recent_files
 from .project_panel import ProjectPanel
 from .start_page import StartPage, thumbnail
-from .workspaces.base import Workspace, workspaces
+from .workspaces.base import Workspace, WorkspaceSpec, workspaces
 
 Keys = QKeySequence.StandardKey
 
@@ -56,9 +56,16 @@ class Window(QMainWindow):
         self.commands: dict[str, QAction] = {}
         self._workspaces: dict[str, Workspace] = {}
         self._stack = QStackedWidget()
+        # The members of a group of workspaces, and the one that each tab showed last.
+        self.members = QTabBar(expanding=False)
+        self._last_shown = {spec.tab: spec.name for spec in reversed(workspaces().values())}
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
-        desk = split(Qt.Orientation.Horizontal, (panel(self.project_panel), 176), (self._stack, 1172))
+        desk = split(
+            Qt.Orientation.Horizontal,
+            (panel(self.project_panel), 176),
+            (boxed(column(self.members, (self._stack, 1), spacing=4)), 1172),
+        )
         desk.setStretchFactor(1, 1)
         self._pages.addWidget(desk)
         self.setCentralWidget(boxed(column((self._pages, 1), self.message, margin=6)))
@@ -103,13 +110,13 @@ class Window(QMainWindow):
         menu = self.menuBar().addMenu("&View")
         self._tabs = QActionGroup(self)
         self._tabs.addAction(self._command(menu, "Start", self.show_start, "Ctrl+0", "home-outline"))
-        for number, spec in enumerate(workspaces().values(), 1):
+        for number, (tab, first) in enumerate(reversed(self._last_shown.items()), 1):
             action = self._command(
                 menu,
-                spec.title,
-                lambda name=spec.name: self.show_workspace(name),
+                tab,
+                lambda tab=tab: self.show_workspace(self._last_shown[tab]),
                 f"Ctrl+{number}",
-                spec.icon,
+                workspaces()[first].icon,
             )
             self._tabs.addAction(action)
         for action in self._tabs.actions():
@@ -134,6 +141,7 @@ class Window(QMainWindow):
         self.document.changed.connect(self.refresh)
         self.document.history.indexChanged.connect(self.refresh)
         self.document.history.cleanChanged.connect(self.refresh)
+        self.members.currentChanged.connect(lambda index: self.show_workspace(self.members.tabData(index)))
         self.engine.failed.connect(self.message.error)
         self.project_panel.switch_requested.connect(self.show_workspace)
         self.start_page.new_system.clicked.connect(self.files.new_system)
@@ -191,13 +199,28 @@ class Window(QMainWindow):
             self._stack.addWidget(workspace)
         self._stack.setCurrentWidget(self._workspaces[spec.name])
         self._pages.setCurrentIndex(1)
-        self.commands[spec.title].setChecked(True)
+        self.commands[spec.tab].setChecked(True)
+        self._last_shown[spec.tab] = spec.name
+        self._list_members(spec)
         if self.document.settled.view.workspace != spec.name:
             self.message.hide()
             self.document.look(
                 lambda project: replace(project, view=replace(project.view, workspace=spec.name))
             )
         return self._workspaces[spec.name]
+
+    def _list_members(self, shown: WorkspaceSpec) -> None:
+        members = [spec for spec in workspaces().values() if spec.tab == shown.tab]
+        with QSignalBlocker(self.members):
+            if [self.members.tabData(index) for index in range(self.members.count())] != [
+                s.name for s in members
+            ]:
+                while self.members.count():
+                    self.members.removeTab(0)
+                for spec in members:
+                    self.members.setTabData(self.members.addTab(caption(spec.title)), spec.name)
+            self.members.setCurrentIndex(members.index(shown))
+        self.members.setVisible(bool(shown.group))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, SaveRequest):

@@ -129,7 +129,7 @@ class RuleModel(QAbstractTableModel):
             case "input" | "output", Role.DecorationRole:
                 return next((swatch(series_colour(term)) for term, _ in self.statements(rule, field)), None)
             case "connective", Role.DisplayRole:
-                return rule.antecedent.connective.upper() if rule.is_flat else "nested"
+                return rule.antecedent.connective.upper() if rule.is_flat else "( )"
             case "weight", Role.DisplayRole | Role.EditRole:
                 return f"{rule.weight:.10g}"
             case "origin", Role.DisplayRole:
@@ -242,13 +242,13 @@ class RuleTable(QTableView):
         for column, field in enumerate(self.rules.fields):
             needed = {
                 "strength": 62,
-                "connective": width("nested") + 24,
-                "origin": width("imported") + 12,
+                "connective": width("AND") + 28,
+                "origin": width("learned") + 14,
             }.get(field.kind, 0)
             if field.kind in ("input", "output"):
                 variable = (system.inputs if field.kind == "input" else system.outputs)[field.variable]
                 names = [term_name(variable, term) for term in range(min(len(variable.terms), 30))]
-                needed = max(map(width, names), default=0) + 58
+                needed = max(map(width, names), default=0) + 50
             self.setColumnWidth(column, min(max(needed, width(field.title) + 16), 210))
 
     @property

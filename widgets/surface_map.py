@@ -16,7 +16,7 @@ from .plot import ARROWS, KeyEntry, Plot, pen, shortened
 from .theme import SERIES, colours, faded, series_colour
 
 CONTOUR_COUNT = 9
-SCALE_WIDTH = 66
+SCALE_WIDTH = 52
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class SurfaceMap(Plot):
         heights = extent(up)
         if surface.y is None:
             heights = (-0.5, len(output.classes) - 0.5) if output.classes else surface.levels
-        padding = 0.04 if self.cases or surface.y is None else 0
+        padding = 0.04 if self.cases or surface.y is None else 0.015
         self.view.setRange(xRange=extent(across), yRange=heights, padding=padding)
         scale_width = SCALE_WIDTH if self._has_scale else 0
         self.chart.layout.setColumnFixedWidth(2, scale_width)

@@ -18,7 +18,8 @@ def trained(table: Table, learner: str | None = None) -> Project:
 
     data = table.dataset()
     project = Project().with_table(table)
-    run = fit(data, Recipe(learner or DEFAULT_LEARNERS[data.task]))
+    # No folds, so that it opens at once. Pressing Train scores it on unseen rows.
+    run = fit(data, Recipe(learner or DEFAULT_LEARNERS[data.task]), folds=0)
     return replace(project.with_run(run, project.current_table), view=View("inspect"))
 
 

@@ -9,7 +9,7 @@ DATA = FOLDER / "wisconsin-breast-cancer.csv"
 EXAMPLE = Example(
     "Wisconsin",
     "A diagnosis in a few rules",
-    "Click a row in the list to see why it got its diagnosis. Train has the rules and their score on unseen rows.",
+    "Click a row in the list to see why it got its diagnosis. In Train, press Train for a score on unseen rows.",
     order=40,
     build=lambda: trained(read_table(DATA)),
     thumbnail=lambda: class_profiles(DATA.name, 0),

@@ -84,6 +84,12 @@ class WorkspaceSpec:
     # The kinds of file that it opens.
     suffixes: tuple[str, ...] = ()
     figures: tuple[str, ...] = ()
+    # Workspaces with the same group share one tab, under that title and the first one's icon.
+    group: str = ""
+
+    @property
+    def tab(self) -> str:
+        return self.group or self.title
 
     def create(self, document: Document, engine: EngineThread) -> Workspace:
         return importlib.import_module(f"{__package__}.{self.name}.workspace").create(document, engine)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QCheckBox
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QCheckBox, QTabBar
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -104,7 +104,7 @@ def click_cell(view, row, column=0, modifier=PLAIN):
 
 
 def click_tab(tabs, text):
-    bar = tabs.tabBar()
+    bar = tabs if isinstance(tabs, QTabBar) else tabs.tabBar()
     click(bar, bar.tabRect([bar.tabText(index) for index in range(bar.count())].index(text)).center())
 
 
@@ -124,7 +124,9 @@ def drop(window, path):
     pause(1)
 
 
-def go_to(window, title):
-    """Click a workspace's tab, and give that workspace."""
+def go_to(window, title, member=None):
+    """Click a workspace's tab, and then a member's if it is a group. Give that workspace."""
     click(window.button(title))
+    if member:
+        click_tab(window.members, member)
     return next(workspace for workspace in window.open_workspaces if workspace.isVisible())

@@ -1,0 +1,136 @@
+"""Opening, saving and exporting from the window, and the questions that keep work from being lost."""
+
+import csv
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from driving import click, click_cell, drop, go_to, pick, settle, type_in, wait_until
+from places import DATA, EXAMPLES
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QLabel
+
+from fuzzystudio.projects import load_system
+from fuzzystudio.projects.examples import examples
+from fuzzystudio.projects.project_file import load_project
+
+
+@pytest.fixture
+def edited(window):
+    """The tipper example, with an unsaved edit."""
+    click(window.start_page.tiles["tipper"])
+    settle(window)
+    type_in(go_to(window, "Design").variables.name, "waiter")
+    return window.document.system
+
+
+@pytest.mark.parametrize("name", examples())
+def test_each_example_opens_on_a_result_and_says_what_to_try(window, name):
+    click(window.start_page.tiles[name])
+    wait_until(lambda: not window.document.settled.is_empty)
+    settle(window, jobs=False)
+    assert window.message.text() == examples()[name].advice
+    assert window.windowTitle().endswith("Fuzzy Studio")
+    assert window.minimumSizeHint().width() <= 1366
+    assert window.minimumSizeHint().height() <= 720
+
+
+def test_closing_asks_about_unsaved_work(window, answers, edited, tmp_path):
+    answers.append(None)
+    assert not window.close()
+    answers.extend(["Save", None])
+    assert not window.close()
+    answers.extend(["Save", tmp_path / "no such folder" / "tip.fuzzy"])
+    assert not window.close()
+    assert "tip.fuzzy" in window.message.text()
+    answers.extend(["Save", tmp_path / "tip.fuzzy"])
+    assert window.close()
+    assert load_project(tmp_path / "tip.fuzzy").system == edited
+
+
+def test_an_example_does_not_replace_unsaved_work_unasked(window, answers, edited):
+    answers.append(None)
+    click(window.button("Start"))
+    click(window.start_page.tiles["driving_speed"])
+    settle(window)
+    assert window.document.system == edited
+    assert window.document.is_modified
+
+
+def test_a_saved_project_is_among_the_recent_files(window, answers, edited, tmp_path):
+    answers.append(tmp_path / "tip.fuzzy")
+    click(window.button("Save"))
+    assert window.windowTitle() == "tip – Fuzzy Studio"
+    window.commands["New project"].trigger()
+    assert window.document.system is None
+    click_cell(window.start_page.recent, 0)
+    settle(window)
+    assert window.document.system == edited
+
+
+def test_a_bad_file_is_refused_in_place_and_loses_nothing(window, edited, tmp_path):
+    for name in ("broken.fuzzy", "broken.fis", "picture.jpg"):
+        (tmp_path / name).write_text("[System]\nType='other'")
+        drop(window, tmp_path / name)
+        settle(window)
+        assert name in window.message.text()
+        assert window.document.system == edited
+
+
+@pytest.mark.parametrize("suffix", [".fis", ".fcl", ".fll"])
+def test_open_and_export(window, answers, tmp_path, suffix):
+    answers.append(DATA / "pd.fis")
+    click(window.button("Open"))
+    settle(window)
+    answers.extend([tmp_path / f"pd{suffix}", "Export"])
+    click(window.button("Export system"))
+    assert load_system(tmp_path / f"pd{suffix}").evaluate([[0.5, 0.25]])[0, 0] == pytest.approx(0.8125)
+
+
+def test_an_export_that_changes_something_says_so_first(window, answers, edited, tmp_path):
+    answers.extend([tmp_path / "tip.fis", None])
+    click(window.button("Export system"))
+    assert "Clamping is lost" in answers.asked[-1]
+    assert not (tmp_path / "tip.fis").exists()
+
+
+def test_a_plot_saves_as_png_svg_and_csv(window, answers, edited, tmp_path):
+    settle(window)
+    for name in ("plot.png", "plot.svg", "plot.csv"):
+        answers.append(tmp_path / name)
+        click(go_to(window, "Design").surface.map.save_button)
+    assert QImage(str(tmp_path / "plot.png")).width() > 600
+    assert "waiter" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
+    header, *rows = csv.reader((tmp_path / "plot.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert header == ["waiter", "food", "tip", "note"]
+    service, food, tip = map(float, rows[100][:3])
+    assert edited.evaluate([[service, food]])[0, 0] == pytest.approx(tip)
+
+
+def test_markup_in_a_name_stays_text(window, edited):
+    design = go_to(window, "Design")
+    type_in(design.variables.name, "<b>x</b>")
+    settle(window)
+    assert design.surface.map.chart.getAxis("bottom").label.toPlainText().strip() == "<b>x</b>"
+    showing = [label for label in window.findChildren(QLabel) if "<b>" in label.text()]
+    assert showing
+    assert all(label.textFormat().name == "PlainText" for label in showing)
+
+
+def test_the_project_panel_attaches_data_and_takes_its_rows_out(window, answers, edited, tmp_path):
+    drop(window, shutil.copy(EXAMPLES / "iris.csv", tmp_path))
+    settle(window)
+    panel, key = window.project_panel, window.document.project.current_table
+
+    def act(entry):
+        click(panel.tree, panel.tree.visualItemRect(panel.items[key]).center())
+        click(panel.more)
+        pick(panel.menu, entry)
+
+    assert "150 rows, inside" in panel.items[key].text(0)
+    act("Attach to the system")
+    assert window.document.project.attached_table.row_count == 150
+    act("Take the rows out of the project")
+    answers.append(tmp_path / "bare.fuzzy")
+    click(window.button("Save"))
+    assert "setosa" not in (tmp_path / "bare.fuzzy").read_text()

@@ -1,0 +1,110 @@
+"""Inspect, for classes and for numbers."""
+
+import csv
+
+import numpy as np
+import pytest
+from driving import choose, click, click_cell, click_tab, go_to, settle, type_in
+from places import EXAMPLES
+from PySide6.QtWidgets import QApplication
+
+
+def inspect_example(window, name):
+    click(window.start_page.tiles[name])
+    settle(window)
+    return go_to(window, "Inspect")
+
+
+def test_the_decision_plot_opens_on_the_inputs_that_matter_and_shows_every_class(window):
+    inspect = inspect_example(window, "iris")
+    assert set(inspect.views.map.axis_names) == {"petal length", "petal width"}
+    assert set(np.unique(inspect.views.map.surface.values)) == {0, 1, 2}
+    assert "sepal length = " in inspect.views.held.text()
+    assert "own training rows" in inspect.details.text()
+    assert "majority class 33.3%" in inspect.details.text()
+
+
+def test_a_new_file_is_scored_and_its_predictions_saved(window, answers, tmp_path):
+    inspect = inspect_example(window, "iris")
+    rows = "species;petal width;petal length;sepal width;sepal length\nsetosa;0,2;1,4;3,5;5,1\nsetosa;2,3;6,1;3;7,7\n"
+    (tmp_path / "new.csv").write_text(rows)
+    answers.extend([tmp_path / "new.csv", tmp_path / "out.csv"])
+    click(inspect.score_file)
+    settle(window)
+    assert inspect.score.text() == "Accuracy 50.0%"
+    assert "new.csv" in inspect.details.text()
+    click(inspect.save_predictions)
+    settle(window)
+    saved = list(csv.reader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert [row[-2] for row in saved[1:]] == ["setosa", "virginica"]
+
+
+def test_a_file_without_the_inputs_is_refused_by_name(window, answers):
+    inspect = inspect_example(window, "iris")
+    answers.append(EXAMPLES / "auto-mpg.csv")
+    click(inspect.score_file)
+    settle(window)
+    assert "sepal length" in window.message.text()
+    assert not window.document.is_modified
+
+
+def test_the_network_of_a_classifier_has_three_live_layers(window):
+    inspect = inspect_example(window, "iris")
+    click_tab(inspect.views, "Network")
+    click_tab(inspect.side, "Values")
+    for length, width, winner in ((1, 0.2, "setosa"), (6, 2.4, "virginica")):
+        type_in(inspect.probe.fields[2], length)
+        type_in(inspect.probe.fields[3], width)
+        settle(window)
+        layers = inspect.views.network.network.layers
+        assert [layer.title for layer in layers] == ["Inputs", "Rules", "Classes"]
+        assert max(layers[-1].nodes, key=lambda node: node.activation).name == winner
+
+
+def test_a_learned_function_shows_its_fit_residuals_layers_and_equations(window):
+    inspect = inspect_example(window, "auto_mpg")
+    views, system = inspect.views, window.document.system
+    data = window.document.project.attached_table.dataset()
+    predicted, actual = (
+        system.evaluate([[*row[:-1], system.inputs[-1].categories[int(row[-1])]] for row in data.rows])[:, 0],
+        data.targets[0].values,
+    )
+    assert float(inspect.score.text().removeprefix("RMSE ")) == pytest.approx(
+        np.sqrt(np.mean((predicted - actual) ** 2)), rel=1e-3
+    )
+    assert len(views.map.cases.x) == 398
+
+    click_tab(views, "Predicted against actual")
+    worst = np.abs(predicted - actual).argmax()
+    click(views.fit, views.fit.pixel(actual[worst], predicted[worst]))
+    settle(window)
+    assert f"Line {worst + 2}," in inspect.reasons.toPlainText()
+    assert inspect.cases.currentIndex().row() == 0
+
+    click_tab(views, "Residuals")
+    assert np.array(views.residuals.numbers()[1])[:, 0] == pytest.approx(np.arange(1, 399))
+    choose(views.against, "weight")
+    assert np.array(views.residuals.numbers()[1])[:, :2] == pytest.approx(
+        np.c_[data.column("weight").values, actual - predicted]
+    )
+
+    click_tab(views, "Network")
+    click_cell(inspect.cases, 3)
+    settle(window)
+    *_, normalised, consequents, total = views.network.network.layers
+    assert total.title == "5 Sum"
+    products = [
+        share.activation * float(f.value[2:])
+        for share, f in zip(normalised.nodes, consequents.nodes, strict=True)
+    ]
+    assert sum(products) == pytest.approx(float(total.nodes[0].value), rel=1e-3)
+
+    click_tab(views, "Equations")
+    settle(window)
+    click(views.copy)
+    assert "THEN miles per gallon = " in QApplication.clipboard().text()
+
+    click_tab(inspect.side, "Values")
+    type_in(inspect.probe.fields[3], 9000)
+    settle(window)
+    assert "Extrapolation: weight lies outside 1613 to 5140" in inspect.reasons.toPlainText()
