@@ -166,9 +166,8 @@ def _adapter(kind: Any) -> "TypeAdapter[Any]":
 
     # Wrapped in a tuple, as a bare dataclass takes no configuration. A misspelt key must not vanish unseen.
     # The arbitrary types are a table's arrays, which are stored another way.
-    return TypeAdapter(
-        GenericAlias(tuple, kind), config=ConfigDict(extra="forbid", arbitrary_types_allowed=True)
-    )
+    wrapped: Any = GenericAlias(tuple, kind)
+    return TypeAdapter(wrapped, config=ConfigDict(extra="forbid", arbitrary_types_allowed=True))
 
 
 def _validated(kind: Any, content: Any, place: tuple[str, ...]) -> Any:

@@ -45,7 +45,7 @@ def readings(text: str) -> dict[str, str]:
 
 
 def plain_numbers(
-    columns: list[Cells], lines: Integers, delimiter: str | None, notes: list[str]
+    columns: list[Cells], lines: Integers, delimiter: str | None, points_are_decimal: bool, notes: list[str]
 ) -> Iterator[Cells]:
     """Each column with its numbers in the plain spelling. A workbook has no delimiter.
 
@@ -62,7 +62,7 @@ def plain_numbers(
             continue
         proven = marks[cells.name] or in_file
         commas = any("," in block for block in cells.blocks)
-        if delimiter is None and not commas:
+        if points_are_decimal and not commas:
             mark = "."
         elif len(proven) == 1:
             (mark,) = proven

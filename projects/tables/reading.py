@@ -43,7 +43,7 @@ def reading_table(path: Path | str, encoding: str | None = None) -> Iterator[flo
                 yield 0.5 * min(rows.share(), 1)
         lines, raw = np.array(body.lines), body.columns()
         columns: list[Cells] = []
-        for cells in plain_numbers(raw, lines, rows.delimiter, rows.notes):
+        for cells in plain_numbers(raw, lines, rows.delimiter, rows.has_fractions, rows.notes):
             # What the window will ask for is worked out here, away from its thread.
             _ = cells.kind, cells.range, cells.first_word
             columns.append(cells)

@@ -35,6 +35,8 @@ class Rows:
     delimiter: str | None = None
     encoding: str | None = None
     notes: list[str] = field(default_factory=list)
+    # Whether a workbook has held fractions as numbers, whose points are certain to be decimal.
+    has_fractions: bool = False
 
 
 @contextmanager
@@ -149,10 +151,13 @@ def _workbook_rows(path: Path) -> Rows:
     def numbered() -> Iterator[tuple[int, Row]]:
         nonlocal line
         for line, row in enumerate(sheet.iter_rows(), 1):
+            if not rows.has_fractions:
+                rows.has_fractions = any(isinstance(value, float) and value % 1 for value in row)
             yield line, [cell_text(value) for value in row]
 
     notes = [f"Of {len(names)} sheets the largest, {quote(sheet.name)}, is read."] if len(names) > 1 else []
-    return Rows(numbered(), lambda: line / (sheet.total_height + 1), notes=notes)
+    rows = Rows(numbered(), lambda: line / (sheet.total_height + 1), notes=notes)
+    return rows
 
 
 def cell_text(value: Any) -> str:

@@ -187,6 +187,17 @@ def test_a_table_past_a_limit_is_refused(read, monkeypatch, module, limit):
         read(CLEAN)
 
 
+@pytest.mark.parametrize(("cell", "value"), [("3.328", 3328), (3.328, 3.328)])
+def test_in_a_workbook_only_text_can_have_points_between_thousands(tmp_path, cell, value):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for row in (["x", "y"], ["1,5", cell]):
+        book.active.append(row)
+    book.save(tmp_path / "data.xlsx")
+    assert read_table(tmp_path / "data.xlsx").series("y").tolist() == [value]
+
+
 def test_a_last_row_called_mean_is_data_if_others_are(read):
     assert read("method,error\nmean,1.5\nmedian,2\nmean,3\n").row_count == 3
 
