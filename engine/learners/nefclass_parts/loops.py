@@ -1,10 +1,12 @@
 """The row-by-row loops of classic NEFCLASS and NEFPROX, compiled. Import this module on first use only."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ...arrays import Floats
 from .layout import Limits, Memberships, Neighbours, Rules
@@ -18,11 +20,20 @@ MARGIN = 0.02
 OVERHANG = 0.5
 
 # The loops allocate nothing, and counting references to their arrays would take most of their time.
-_SETTINGS: dict[str, Any] = {"nogil": True, "cache": True, "error_model": "numpy", "_nrt": False}
-compiled: Any = njit(**_SETTINGS)
+_SETTINGS: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
+# For what only the loops call. It gets no entry from Python, which would double the time to compile it.
+part: Any = register_jitable(**_SETTINGS)
 
 
-@compiled
+def compiled(loop: Callable[..., Any]) -> Any:
+    try:
+        return njit(nogil=True, cache=True, **_SETTINGS)(loop)
+    except RuntimeError:
+        # numba found no folder that it may write to.
+        return njit(nogil=True, **_SETTINGS)(loop)
+
+
+@part
 def fire(sets: Memberships, rules: Rules, row: Floats) -> None:
     """Fill in the degree of each set in use, and each rule's strength and weakest condition (-1 for a gap)."""
     for index in rules.used:
@@ -59,16 +70,21 @@ def fire(sets: Memberships, rules: Rules, row: Floats) -> None:
         rules.weakest[rule] = weakest
 
 
-@compiled
+@part
 def within(value: float, low: float, high: float, old: float) -> float:
     """The value within its bounds. A user's set may start outside them; it then gets no further out."""
     low, high = low if low < old else old, high if high > old else old
     return low if value < low else high if value > high else value
 
 
-@compiled
+@part
 def move(corners: Floats, near: Neighbours, limits: Limits, index: int, shift: float, growth: float) -> None:
-    """Shift a set and widen both its flanks, as far as the constraints allow."""
+    """Shift a set and widen both its flanks, as far as the constraints allow. A batch only adds up what is asked."""
+    if limits.batch:
+        near.changes[index, 0] += shift
+        near.changes[index, 1] += growth
+    if limits.batch or (shift == 0 and growth == 0):
+        return
     before, after = near.before[index], near.after[index]
     inner = before >= 0 and after >= 0
     tied_down = (before >= 0 and near.pinned[before]) or (after >= 0 and near.pinned[after])
@@ -119,7 +135,7 @@ def move(corners: Floats, near: Neighbours, limits: Limits, index: int, shift: f
     corners[index, 0], corners[index, 1], corners[index, 2], corners[index, 3] = left, first, last, right
 
 
-@compiled
+@part
 def respace(corners: Floats, near: Neighbours, index: int) -> bool:
     """Space a variable's tops evenly, which alone keeps sets both symmetric and summing to 1. Says whether
     there is room for that."""
@@ -140,7 +156,7 @@ def respace(corners: Floats, near: Neighbours, index: int) -> bool:
     return True
 
 
-@compiled
+@part
 def interlock(corners: Floats, near: Neighbours, index: int) -> None:
     """Put each foot of a variable's sets under the neighbour's top."""
     index = near.first[index]
@@ -157,41 +173,39 @@ def interlock(corners: Floats, near: Neighbours, index: int) -> None:
         index = after
 
 
-@compiled
+@part
 def adapt(
-    sets: Memberships, near: Neighbours, limits: Limits, index: int, x: float, strength: float, error: float
-) -> None:
-    """NEFCLASS's update of a rule's weakest set. `error` is the rate times the output's error. If the rule
-    should fire more, the set moves towards x and widens; if less, it retreats and narrows."""
+    sets: Memberships, near: Neighbours, batch: bool, index: int, x: float, strength: float, error: float
+) -> tuple[float, float]:
+    """NEFCLASS's update of a rule's weakest set, as a shift and a growth; a category's degree changes here.
+
+    `error` is the rate times the output's error. If the rule should fire more, the set moves towards x and
+    widens; if less, it retreats and narrows.
+    """
     error *= strength * (1 - strength) + 0.01
     change = error * (strength if error < 0 else 1 - strength)
     if sets.profile[index] == TABLE:
-        if near.pinned[index]:
-            return
-        if limits.batch:
+        if batch:
             near.table_changes[index, int(x)] += change
         else:
-            sets.table[index, int(x)] = min(max(sets.table[index, int(x)] + change, 0.0), 1.0)
-        return
+            sets.table[index, int(x)] = within(sets.table[index, int(x)] + change, 0.0, 1.0, 0.0)
+        return 0.0, 0.0
     corners = sets.corners
     growth = change * (corners[index, 3] - corners[index, 0])
     peak = (corners[index, 1] + corners[index, 2]) / 2
-    request(corners, near, limits, index, growth if x > peak else -growth if x < peak else 0.0, growth)
+    return (growth if x > peak else -growth if x < peak else 0.0), growth
 
 
 @compiled
-def request(
-    corners: Floats, near: Neighbours, limits: Limits, index: int, shift: float, growth: float
-) -> None:
-    """Move a set now or, in a batch, at the end of the epoch."""
-    if limits.batch:
-        near.changes[index, 0] += shift
-        near.changes[index, 1] += growth
-    elif shift != 0 or growth != 0:
-        move(corners, near, limits, index, shift, growth)
+def move_batch(corners: Floats, near: Neighbours, limits: Limits, share: float) -> None:
+    """Carry out this share of what a batch has asked for."""
+    changes = near.changes
+    for index in range(len(changes)):
+        move(corners, near, limits, index, share * changes[index, 0], share * changes[index, 1])
+        changes[index, 0] = changes[index, 1] = 0.0
 
 
-@compiled
+@part
 def class_outputs(rules: Rules, outputs: Floats) -> None:
     for label in range(len(outputs)):
         outputs[label] = 0.0
@@ -221,7 +235,9 @@ def classifier_epoch(
             if strength > 0 and weakest >= 0:
                 miss = (1.0 if label == targets[at, 0] else 0.0) - outputs[label]
                 error = math.copysign(1 - math.exp(-miss * miss), miss)
-                adapt(sets, near, limits, weakest, rows[at, sets.column[weakest]], strength, rate * error)
+                x = rows[at, sets.column[weakest]]
+                shift, growth = adapt(sets, near, limits.batch, weakest, x, strength, rate * error)
+                move(sets.corners, near, limits, weakest, shift, growth)
 
 
 @compiled
@@ -244,7 +260,7 @@ def classifier_score(
     return errors, squares
 
 
-@compiled
+@part
 def weighted_peaks(rules: Rules, corners: Floats, outputs: Floats) -> None:
     """Fill each row of `outputs` with that output's value and its rules' total strength. An output that no rule
     gives takes the fallback in its third column."""
@@ -288,16 +304,12 @@ def function_epoch(
                     miss = targets[at, output] - outputs[output, 0]
                     lead = (corners[term, 1] + corners[term, 2]) / 2 - outputs[output, 0]
                     pull += miss if lead > 1e-9 else -miss if lead < -1e-9 else 0.0
-                    request(
-                        corners,
-                        output_near,
-                        output_limits,
-                        term,
-                        rate * miss * strength / outputs[output, 1],
-                        0.0,
-                    )
+                    shift = rate * miss * strength / outputs[output, 1]
+                    move(corners, output_near, output_limits, term, shift, 0.0)
             if weakest >= 0:
-                adapt(sets, near, limits, weakest, rows[at, sets.column[weakest]], strength, rate * pull)
+                x = rows[at, sets.column[weakest]]
+                shift, growth = adapt(sets, near, limits.batch, weakest, x, strength, rate * pull)
+                move(sets.corners, near, limits, weakest, shift, growth)
 
 
 @compiled

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Integers
 from ...learning import Step, last
+from .compilation import compiling
 from .conflicts import in_conflict
 from .rule_base import Draft, Examples, RuleBase
 from .scaffold import Scaffold
@@ -165,6 +166,8 @@ def refine(scaffold: Scaffold, trainer: Trainer, base: RuleBase) -> Generator[St
 
     if not base.rules:
         return base
+    for _ in compiling(scaffold.data.task):
+        yield scaffold.step(base, base, "Compiling (only the first time)", 0.05)
     pruner = Pruner(trainer, [bool(axis.variable.categories) for axis in scaffold.axes])
     methods = list(pruner.methods().items())
     current = yield from learned(base, "Learning sets", 0.05, 0.15 if methods else 0.95)

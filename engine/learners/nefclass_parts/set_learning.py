@@ -114,11 +114,9 @@ class Trainer(ABC):
         """What the rule provides that pruning must not remove altogether."""
 
     def finish_batch(self, corners: Floats, near: Neighbours, limits: Limits) -> None:
-        from .loops import move
+        from .loops import move_batch
 
-        for index in np.flatnonzero(near.changes.any(axis=1)).tolist():
-            move(corners, near, limits, index, *(near.changes[index] * self._batch_share))
-        near.changes[:] = 0
+        move_batch(corners, near, limits._replace(batch=False), self._batch_share)
 
     @property
     def _batch_share(self) -> float:
