@@ -191,9 +191,8 @@ def main():
                 [sys.executable, "-c", STALL], env=os.environ | {"NUMBA_CACHE_DIR": cache}
             )
             stall, ready = map(float, printed.split())
-            print(
-                f"Kernel {state} in {ready:.1f} s, longest stall {stall * 1e3:.0f} ms; target 100: {verdict(stall < 0.1)}"
-            )
+            print(f"Kernel {state} in {ready:.1f} s, longest stall {stall * 1e3:.0f} ms;", end=" ")
+            print(f"target 100: {verdict(stall < 0.1)}")
 
 
 if __name__ == "__main__":

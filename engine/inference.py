@@ -102,9 +102,9 @@ def _evaluate(firing: Firing, previous: Floats | None) -> Inference:
     for index in system.output_order:
         output, reads = system.outputs[index], firing.plan.reads[index]
         value, flag, fired = _conclude(firing, index, flags)
-        missing = firing.missing[:, reads].any(axis=1)
+        missing = firing.missing @ reads
         flag |= flagged(~fired, Flag.NO_RULE) | flagged(missing, Flag.MISSING_INPUT)
-        flag |= flagged(firing.out_of_range[:, reads].any(axis=1), Flag.OUT_OF_RANGE)
+        flag |= flagged(firing.out_of_range @ reads, Flag.OUT_OF_RANGE)
         if output.kind != "classes":
             value[~fired | np.isinf(value)] = np.nan
         lost = np.isnan(value)
@@ -137,7 +137,7 @@ def _conclude(firing: Firing, index: int, flags: Flags) -> tuple[Floats, Flags, 
     if output.has_area and not by_rule:
         speakers = {said.term: rule for rule, said in verdicts}
         concluded = [Conclusion(rule, term, False, activations[term]) for term, rule in speakers.items()]
-    fired = activations.any(axis=0)
+    fired = activations.sum(axis=0) != 0
     if output.has_area:
         return *defuzzify(output, concluded, count, firing.system.samples), fired
     if output.kind != "classes":

@@ -78,8 +78,8 @@ def _area_beyond(distance: float) -> float:
 
 
 def _fit_mills_ratio() -> tuple[float, ...]:
-    def scaled(shares: Floats) -> list[float]:
-        return [(z + 4) * _area_beyond(z) * math.exp(z * z / 2) for z in 8 / (1 - shares) - 4]
+    def scaled(shares: Floats) -> Floats:
+        return np.array([(z + 4) * _area_beyond(z) * math.exp(z * z / 2) for z in 8 / (1 - shares) - 4])
 
     fit = np.polynomial.Chebyshev.interpolate(scaled, 18, domain=(-1, 0.8))
     return tuple(fit.convert(kind=np.polynomial.Polynomial).coef[::-1].tolist())

@@ -105,7 +105,7 @@ class Layers:
             if not found.flanks:
                 continue
             reached = (middles >= found.flanks[0].ends[0]) & (middles <= found.flanks[-1].ends[1])
-            cells = np.flatnonzero(reached & stack.any(axis=0)[rows])
+            cells = np.flatnonzero(reached & (stack.max(axis=0, initial=0) > 0)[rows])
             if len(cells):
                 degrees, part, own_rows = found.degree(places[cells]), total[cells], rows[cells]
                 for strength in stack:

@@ -103,7 +103,7 @@ def run(system: System, program: Program, rows: Floats, values: Floats, flags: F
         if program.given:
             firing = Firing(system, columns)
             columns = np.column_stack([columns, *map(firing.degree, program.given)])
-        columns = np.require(columns, float, "CA")
+        columns = np.require(columns, float, ("C", "A"))
         return kernel(
             program.instructions, program.constants, _registers(program), columns, values[part], flags[part]
         )

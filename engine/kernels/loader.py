@@ -6,6 +6,8 @@ the next run finds the cache filled.
 """
 
 import atexit
+import ctypes
+import gc
 import logging
 import os
 import shutil
@@ -14,8 +16,8 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,22 @@ class _NotCachedError(Exception):
     pass
 
 
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Importing numba makes so many objects that the collector would stop all threads, twice, to look at them."""
+    was_enabled, was_frozen = gc.isenabled(), gc.get_freeze_count()
+    gc.disable()
+    try:
+        yield
+    finally:
+        # Freezing and thawing moves them to the oldest generation unseen.
+        gc.freeze()
+        if not was_frozen:
+            gc.unfreeze()
+        if was_enabled:
+            gc.enable()
+
+
 class Loader:
     def __init__(self) -> None:
         self.kernel: Callable[..., int] | None = None
@@ -38,7 +56,8 @@ class Loader:
 
     def _reset(self) -> None:
         self.started = self.kernel is not None
-        self._starting, self._in_llvm, self._done = threading.Lock(), threading.Lock(), threading.Event()
+        self._starting, self._in_numba, self._done = threading.Lock(), threading.Lock(), threading.Event()
+        self._thread = threading.Thread(target=self._work, name="kernel loader", daemon=True)
         self._private_cache: str | None = None
         self._child: subprocess.Popen[bytes] | None = None
 
@@ -46,7 +65,7 @@ class Loader:
         with self._starting:
             if not self.started:
                 self.started = True
-                threading.Thread(target=self._work, name="kernel loader", daemon=True).start()
+                self._thread.start()
 
     def wait(self, timeout: float | None) -> bool:
         if self.kernel is None:
@@ -56,13 +75,14 @@ class Loader:
 
     def _work(self) -> None:
         try:
-            kernel = self._define()
-            try:
-                self._load(kernel)
-            except _NotCachedError:
+            with self._in_numba, _no_collection():
+                kernel = self._define()
+                cached = self._load(kernel)
+            if not cached:
                 self._compile_in_child(Path(kernel.stats.cache_path))
-                self._load(kernel)
-            self.kernel = kernel
+                with self._in_numba:
+                    cached = self._load(kernel)
+            self.kernel = kernel if cached else None
         # Whatever keeps numba from working here, the numpy path gives the same answers.
         except Exception:
             _log.info("The compiled kernel is not available", exc_info=True)
@@ -70,7 +90,7 @@ class Loader:
             self._done.set()
 
     def _define(self) -> Any:
-        import numba
+        from numba.core import config
 
         from .machine import define
 
@@ -78,15 +98,16 @@ class Loader:
             return define()
         except RuntimeError:
             # numba can write neither beside the package nor in the user's cache folder.
-            config: Any = numba.config
-            usual, self._private_cache = config.CACHE_DIR, tempfile.mkdtemp(prefix="fuzzystudio-")
-            config.CACHE_DIR = self._private_cache
+            settings: Any = config
+            usual, self._private_cache = settings.CACHE_DIR, tempfile.mkdtemp(prefix="fuzzystudio-")
+            settings.CACHE_DIR = self._private_cache
             try:
                 return define()
             finally:
-                config.CACHE_DIR = usual
+                settings.CACHE_DIR = usual
 
-    def _load(self, kernel: Any) -> None:
+    def _load(self, kernel: Any) -> bool:
+        """From the cache alone."""
         from numba.core import event
 
         from .machine import SIGNATURE
@@ -99,9 +120,10 @@ class Loader:
             def on_end(self, event: Any) -> None:
                 pass
 
-        with self._in_llvm, event.install_listener("numba:compile", Refusal()):
+        with suppress(_NotCachedError), event.install_listener("numba:compile", Refusal()):
             kernel.compile(SIGNATURE)
-        kernel.disable_compile()
+            kernel.disable_compile()
+        return bool(kernel.signatures)
 
     def _compile_in_child(self, cache: Path) -> None:
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
@@ -119,8 +141,12 @@ class Loader:
         self._child.wait()
 
     def _close(self) -> None:
-        # LLVM must not be at work while the process tears it down. The lock is never given back.
-        self._in_llvm.acquire(timeout=5)
+        # LLVM must not be at work while the process tears it down. So the thread is told to stop, which it
+        # does once the call at hand returns, and the lock is never given back.
+        if not self._in_numba.acquire(blocking=False):
+            stop = ctypes.py_object(SystemExit)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread.ident or 0), stop)
+            self._in_numba.acquire(timeout=2)
         if self._private_cache:
             if self._child:
                 self._child.kill()

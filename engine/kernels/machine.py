@@ -165,7 +165,7 @@ def define() -> Any:
     others = repr((MILLS_RATIO, TIE_TOLERANCE, FAINT, _NO_RULE, _OUT_OF_RANGE)).encode()
     version = int(hashlib.sha256(sources + others).hexdigest()[:8], 16)
 
-    def run(instructions: Any, constants: Any, r: Any, rows: Any, values: Any, flags: Any) -> int:
+    def run(instructions: Any, constants: Any, r: Any, rows: Any, values: Any, flags: Any) -> Any:
         _ = version
         seen = 0
         for i in range(_unsigned(RESERVED * BLOCK)):
