@@ -5,6 +5,7 @@ The user's names reach the script only as string literals and as identifiers red
 
 import keyword
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ...engine import shapes
 from ...engine.errors import require
@@ -61,10 +62,10 @@ from skfuzzy import control as ctrl
 POINTS = {points}
 
 
-def universe(low, high, corners):
-    """Even steps, and the corners of the terms with a point close by on each side, for vertical edges."""
-    beside = np.add.outer(corners, np.array([-1e-9, 0, 1e-9]) * (high - low)).ravel()
-    return np.union1d(np.linspace(low, high, POINTS), np.clip(beside, low, high))
+def universe(low, high, corners, edges=()):
+    """Even steps and the terms' corners. A vertical edge gets a point close by on each side."""
+    beside = np.add.outer(edges, np.array([-1e-9, 1e-9]) * (high - low)).ravel()
+    return np.union1d(np.linspace(low, high, POINTS), np.clip([*corners, *beside], low, high))
 
 '''
 _CLOSING = '''
@@ -180,7 +181,9 @@ def _listing(*numbers: float) -> str:
 def _variable(name: str, variable: Variable) -> Iterator[str]:
     sets = [term.shape for term in variable.terms if isinstance(term.shape, shapes.Shape)]
     corners = sorted({knot for shape in sets for knot in shape.knots})
-    yield f"x = universe({_listing(*variable.range)}, [{_listing(*corners)}])"
+    edges = sorted({one for shape in sets for one, other in pairwise(shape.knots) if one == other})
+    vertical = f", edges=[{_listing(*edges)}]" if edges else ""
+    yield f"x = universe({_listing(*variable.range)}, [{_listing(*corners)}]{vertical})"
     if isinstance(variable, Output):
         method = spelling(variable.defuzzifier, _DEFUZZIFIERS, "defuzzifier")
         yield f"{name} = ctrl.Consequent(x, {variable.name!r}, defuzzify_method={method!r})"

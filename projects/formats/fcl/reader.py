@@ -191,6 +191,11 @@ class _Reader:
     def _term(self, variable: VariableDraft, term: TermDraft) -> Term:
         word, rest = [*term.text.split(maxsplit=1), ""][:2]
         if is_number(term.text):
+            if self.by_fuzzylite and not variable.is_weighted:
+                self.notes.warn(
+                    f"line {term.line}: {shown(term.name)} is read as a singleton, as in the standard; "
+                    "fuzzylite takes the number for a constant degree"
+                )
             return Term(term.name, Singleton(read_number(term.text)))
         if word.startswith("("):
             vertices = self._points(term.text)

@@ -35,7 +35,7 @@ def read_rules(system: System, lines: list[tuple[int, str]], by_fuzzylite: bool,
         number, hundredths = divmod(round(abs(entry) * 100), 100)
         if hundredths == _ANY:
             return -1, ("any",)
-        return number - 1, named_hedges.get(hundredths, (hundredths / 10,))
+        return number - 1, named_hedges[hundredths] if hundredths in named_hedges else (hundredths / 10,)
 
     def condition(index: int, entry: float) -> Condition | Compound | None:
         term, hedges = term_of(entry, system.inputs[index])

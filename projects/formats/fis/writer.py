@@ -16,6 +16,8 @@ from ....engine.shapes import (
     Shape,
     Singleton,
     Straight,
+    Trapezoid,
+    Triangle,
 )
 from ..parts.blocks import formula_words
 from ..parts.formulas import fuzzylite_formula, linear_coefficients, membership_formula
@@ -160,6 +162,11 @@ def _note_limits(system: System, changes: Notes) -> None:
             f"MATLAB mode ({system.samples:,} samples) is not stored: MATLAB takes 101 unless told otherwise, "
             "and Fuzzy Studio opens the file in exact mode"
         )
+    sets = (term.shape for variable in system.variables for term in variable.terms)
+    if any(
+        isinstance(s, Triangle | Trapezoid) and (s.left == s.knots[1] or s.right == s.knots[-2]) for s in sets
+    ):
+        changes.tell("Vertical edges are kept, which MATLAB reads and Octave's toolkit rejects")
     if not _light(system):
         changes.warn("Some rules have a weight above 1, which MATLAB rejects")
     hedged = [split_not(each.hedges)[1] for rule in system.rules for each in rule.conditions]

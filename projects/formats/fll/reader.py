@@ -10,7 +10,7 @@ from ....engine import formula
 from ....engine.errors import UserError, require
 from ....engine.model import MAX_RULES, Output, System, Term
 from ....engine.shapes import Formula, Shape, Singleton
-from ....engine.variables import OUTPUT_SHAPES
+from ....engine.variables import OUTPUT_SHAPES, OutputKind
 from ..parts import fuzzylite
 from ..parts.drafts import BlockDraft, SystemDraft, TermDraft, VariableDraft
 from ..parts.notes import Notes, names_of, shown
@@ -27,7 +27,13 @@ from ..parts.text import (
 )
 from .words import DEFUZZIFIERS
 
-_WEIGHTINGS = {"Automatic": "mamdani", "TakagiSugeno": "sugeno", "Tsukamoto": "tsukamoto"}
+# Automatic is settled once the terms are known.
+_WEIGHTINGS: dict[str, OutputKind] = {
+    "Automatic": "mamdani",
+    "TakagiSugeno": "sugeno",
+    "Tsukamoto": "tsukamoto",
+}
+_SUGENO_TYPES = ("constant", "linear", "function")
 _OLD_KEYS = {"accumulation": "aggregation", "lock-valid": "lock-previous"}
 
 
@@ -126,7 +132,7 @@ def _set_output(output: VariableDraft, key: str, value: str, notes: Notes) -> bo
             name, detail = [*value.split(maxsplit=1), "", ""][:2]
             output.defuzzifier = meaning(name, DEFUZZIFIERS, "defuzzifier")
             if output.is_weighted:
-                output.kind = meaning(detail or "Automatic", _WEIGHTINGS, "weighting")  # pyright: ignore[reportAttributeAccessIssue]
+                output.kind = meaning(detail or "Automatic", _WEIGHTINGS, "weighting")
             elif detail:
                 notes.tell(f"Outputs are computed exactly, not from {read_number(detail):g} samples")
         case _:
@@ -178,9 +184,6 @@ def _output(draft: VariableDraft, terms: list[Term], notes: Notes) -> Output:
                 "fuzzylite 6 takes it for the firing strength"
             )
     return draft.as_output(terms, notes)
-
-
-_SUGENO_TYPES = ("constant", "linear", "function")
 
 
 def _sugeno_term(term: Term, line: int) -> Term:

@@ -73,8 +73,7 @@ def _in_words(hedges: tuple[Hedge, ...]) -> tuple[Hedge, ...] | None:
         if isinstance(hedge, str):
             words.append(hedge)
         elif (count := math.log2(hedge)).is_integer() and abs(count) <= 8:
-            word: Hedge = "very" if count > 0 else "somewhat"
-            words += [word] * int(abs(count))
+            words.extend("very" if count > 0 else "somewhat" for _ in range(int(abs(count))))
         else:
             return None
     return tuple(words)

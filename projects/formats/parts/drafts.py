@@ -140,8 +140,8 @@ class SystemDraft:
     ) -> System:
         """The system, given the finished variables. `source` is what a condition on an output reads."""
         self._check_terms(outputs, notes)
-        conjunction = next((block.conjunction for block in self.blocks if block.conjunction), "min")
-        disjunction = next((block.disjunction for block in self.blocks if block.disjunction), "max")
+        conjunction: TNorm = next((block.conjunction for block in self.blocks if block.conjunction), "min")
+        disjunction: TConorm = next((block.disjunction for block in self.blocks if block.disjunction), "max")
         reader = RuleReader(inputs, outputs, source, notes)
         rules: list[Rule] = []
         concluding: list[list[BlockDraft]] = [[] for _ in outputs]

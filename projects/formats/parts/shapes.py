@@ -21,6 +21,7 @@ from .text import written
 
 # A corner this far out stands for infinity, which some readers reject.
 FAR = 1e30
+_CORNERED: tuple[object, ...] = (Triangle, Trapezoid)
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,8 @@ class Spelling:
         values = dict(zip(self.order.split(), numbers, strict=True))
         # Training can leave a width negative; the curves square it.
         values |= {name: abs(value) for name, value in values.items() if name.endswith("width")}
-        if self.make in (Triangle, Trapezoid) and (shoulder := _shoulder(numbers)):
-            return shoulder
-        return self.make(**values)
+        has_corners = self.make in _CORNERED
+        return (has_corners and _shoulder(numbers)) or self.make(**values)
 
 
 def _shoulder(corners: list[float]) -> FuzzySet | None:
@@ -53,8 +53,8 @@ def _shoulder(corners: list[float]) -> FuzzySet | None:
     if open_left and open_right:
         return Points(((0.0, 1.0),))
     if open_left:
-        return LeftShoulder(*corners[-2:])  # pyright: ignore[reportArgumentType]
-    return RightShoulder(*corners[:2]) if open_right else None  # pyright: ignore[reportArgumentType]
+        return LeftShoulder(corners[-2], corners[-1])
+    return RightShoulder(corners[0], corners[1]) if open_right else None
 
 
 def spell(shape: Shape, table: Mapping[str, Spelling]) -> tuple[str, str] | None:
