@@ -3,6 +3,7 @@
 import csv
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import TextIO
 
 import numpy as np
@@ -31,34 +32,53 @@ def _is_data(row: Row) -> bool:
     return any(map(readings, values)) and all(readings(cell) or looks_like_date(cell) for cell in values)
 
 
+def _grid(names: list[str]) -> Grid:
+    """A table with no rows, which finds a column by its name as a file's table does."""
+    return Grid(tuple(Cells(name, ()) for name in names), np.empty(0, int))
+
+
 class RowStream:
     """Waits for the header that has the `wanted` columns. None among them stands for the last column."""
 
     def __init__(self, stream: TextIO, wanted: Sequence[str | None]) -> None:
         self._lines = self._numbered(stream)
+        # Rows that had to be read to make out the header.
         self._waiting: list[tuple[int, str]] = []
         self._decimal_mark: str | None = None
-        problem = "there are no rows"
+        problem = ""
         for count, line in self._lines:
             if not line.strip():
                 continue
-            first = next((sign for sign in DELIMITERS[:-1] if len(_split(line, sign)) > 1), None)
-            for delimiter in [first] if first else [_UNDIVIDED, " "]:
-                row = _split(line, delimiter)
-                is_data = _is_data(row)
-                self.header, self._delimiter = column_names([""] * len(row) if is_data else row), delimiter
-                grid = Grid(tuple(Cells(name, ()) for name in self.header), np.empty(0, int))
-                found = [grid.columns[-1] if name is None else grid.find(name) for name in wanted]
-                if all(cells is not None for cells in found):
-                    self.columns = [cells.name for cells in found if cells is not None]
-                    self._waiting = [(count, line)] if is_data else []
-                    return
-                if any(map(readings, row)) and count > 1 and problem.startswith("There"):
-                    raise UserError(problem)
-                if delimiter != " ":
-                    problem = grid.lacks(str(wanted[[cells is None for cells in found].index(True)]))
-                require(not is_data, problem)
-        raise UserError(problem)
+            self._delimiter = self._delimiter_of(line, wanted)
+            row = _split(line, self._delimiter)
+            self.header = column_names([""] * len(row) if _is_data(row) else row)
+            grid = _grid(self.header)
+            lacking = [name for name in wanted if name is not None and grid.find(name) is None]
+            if not lacking:
+                self.columns = [
+                    self.header[-1] if name is None else grid.column(name).name for name in wanted
+                ]
+                self._waiting[:0] = [(count, line)] if _is_data(row) else []
+                return
+            # Titles may come first, but with the first row of numbers the header has gone by.
+            if _is_data(row) or (problem and any(map(readings, row)) and not row[0].endswith(":")):
+                raise UserError(problem or grid.lacks(lacking[0]))
+            problem = grid.lacks(lacking[0])
+        raise UserError(problem or "it is empty")
+
+    def _delimiter_of(self, line: str, wanted: Sequence[str | None]) -> str:
+        if found := next((sign for sign in DELIMITERS[:-1] if len(_split(line, sign)) > 1), None):
+            return found
+        words, names = _split(line, " "), [name for name in wanted if name is not None]
+        if len(words) == 1 or looks_like_date(line.strip()):
+            return _UNDIVIDED
+        if _is_data(words):
+            return " "
+        if names:
+            return " " if all(_grid(column_names(words)).find(name) for name in names) else _UNDIVIDED
+        # "flow rate" may name one column or two. Only the next row can tell.
+        self._waiting = list(islice(self._lines, 1))
+        return " " if any(len(_split(row, " ")) == len(words) for _, row in self._waiting) else _UNDIVIDED
 
     @staticmethod
     def _numbered(stream: TextIO) -> Iterator[tuple[int, str]]:
@@ -71,20 +91,16 @@ class RowStream:
     def __iter__(self) -> Iterator[tuple[Row, list[float]]]:
         """Each row's cells, and the numbers in the wanted columns, with NaN for a gap."""
         width, positions = len(self.header), [self.header.index(name) for name in self.columns]
-        for source in (self._waiting, self._lines):
-            for count, line in source:
-                row = _split(line, self._delimiter) or [""]
-                # In a single column an empty line is a gap.
-                if (column_names(row) == self.header and any(row)) or (width > 1 and not any(row)):
-                    continue
-                if any(row) and is_footer(row, width):
-                    continue
-                require(
-                    len(row) >= width and not any(row[width:]),
-                    f"Line {count} has {len(row)} value(s) where the table has {width} ({quote(line)})",
-                )
-                numbers = [self._number(row[i], count, self.header[i]) for i in positions]
-                yield row[:width], numbers
+        for count, line in chain(self._waiting, self._lines):
+            row = _split(line, self._delimiter) or [""]
+            # In a single column an empty line is a gap.
+            if (column_names(row) == self.header or is_footer(row, width)) if any(row) else width > 1:
+                continue
+            require(
+                len(row) >= width and not any(row[width:]),
+                f"Line {count} has {len(row)} value(s) where the table has {width} ({quote(line)})",
+            )
+            yield row[:width], [self._number(row[i], count, self.header[i]) for i in positions]
 
     def _number(self, cell: str, line: int, column: str) -> float:
         if cell.lower() in NUMBER_GAPS:

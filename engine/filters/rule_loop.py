@@ -111,7 +111,8 @@ def _operate(operation: int, a: float, b: float, number: float) -> float:
     if operation == HAMACHER_AND:
         return 0.0 if a + b - a * b == 0 else a * b / (a + b - a * b)
     if operation == HAMACHER_OR:
-        return 1.0 if a * b == 1 else (a + b - 2 * a * b) / (1 - a * b)
+        # In this form it keeps its digits near 1.
+        return 1.0 if a * b == 1 else (a * (1 - b) + b * (1 - a)) / (1 - a + a * (1 - b))
     if operation == DRASTIC_AND:
         return 0.0 if max(a, b) < 1 else min(a, b)
     if operation == DRASTIC_OR:
@@ -158,7 +159,7 @@ def _conclude(output: Any, terms: Any, centres: Any, registers: Any, count: int)
             totals[i] += activations[i]
             activations[i] = 0.0
     for i in range(count):
-        value = values[i] / totals[i] if output["averages"] else values[i]
+        value = values[i] / totals[i] if output["averages"] and totals[i] != 0 else values[i]
         fired = totals[i] != 0 and math.isfinite(value)
         values[i] = min(max(value, output["low"]), output["high"]) if fired else output["when_silent"]
 

@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from fuzzystudio.engine.errors import UserError
+from fuzzystudio.engine.filters.plants import PlantOptions
+from fuzzystudio.engine.filters.running import Convergence
+from fuzzystudio.engine.filters.trace import Trace
+from fuzzystudio.projects.examples import examples
+from fuzzystudio.projects.filtering import run_through, start_run, with_bases, with_run_saved, with_session
+from fuzzystudio.projects.project import Project
+from fuzzystudio.projects.project_file import load_project, save_project
+
+
+def test_a_trace_keeps_the_last_samples_whatever_the_batches():
+    running = start_run(Project())
+    trace = Trace(running.advance(7), capacity=25)
+    for count in (1, 30, 12):
+        trace.add(running.advance(count))
+    found, expected = trace.last(99), run_through(Project(), 50).last(25)
+    assert found.steps.tolist() == list(range(25, 50))
+    assert trace.last(5, skipped=22).steps.tolist() == [25, 26, 27]
+    np.testing.assert_allclose(list(found.series.values()), list(expected.series.values()))
+    np.testing.assert_array_equal(found.candidates, expected.candidates)
+
+
+def test_convergence_counts_from_each_jump_across_batches():
+    a, estimate = np.repeat([0.9, -0.6, 0.3], 5), np.repeat([0, 0.8, -0.5, 0.3], [2, 7, 2, 4])
+    convergence = Convergence()
+    for part in (slice(0, 1), slice(1, 7), slice(7, 15)):
+        convergence.add(a[part], estimate[part])
+    assert list(convergence.latest) == [2, 4, 1]
+
+
+def test_an_injected_outlier_is_rejected_and_not_scored():
+    running = start_run(Project())
+    trace = Trace(running.advance(60), 100)
+    running.inject_outlier()
+    trace.add(running.advance(1))
+    series = trace.last(2).series
+    assert series["y"][1] - series["estimate"][1] > 10
+    assert series["J"][1] == series["J"][0]
+
+
+@pytest.mark.parametrize(("period", "missed"), [(1e-6, 3), (100, 0)])
+def test_deadlines(period, missed):
+    assert run_through(with_session(Project(), period=period), 3).tally.missed_deadlines == missed
+
+
+def test_a_run_is_saved_with_the_project(tmp_path):
+    project = with_bases(with_session(Project(), plant=PlantOptions(channels=2)))
+    trace = run_through(project, 20)
+    project = with_run_saved(project, trace)
+    save_project(project, tmp_path / "run.fuzzy")
+    loaded = load_project(tmp_path / "run.fuzzy")
+    assert loaded.filter == project.filter
+    found, expected = Trace.of(loaded.filter.saved).last(20, 1), trace.last(20, 1)
+    np.testing.assert_equal(found.series, expected.series)
+    np.testing.assert_allclose(found.candidates, expected.candidates, atol=1e-4)
+    with pytest.raises(UserError, match="incomplete"):
+        replace(project.filter.saved, names=("y",))
+
+
+def test_removing_a_table_removes_its_samples_from_the_saved_run():
+    project = examples()["airline_passengers"].build()
+    assert project.filter.saved.tally.samples == 144
+    assert project.without(project.filter.table).filter.saved is None
