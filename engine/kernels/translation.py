@@ -43,7 +43,7 @@ class _Translator(Antecedents):
         for rule, said in plan.verdicts[index]:
             groups[said.term, said.negated].append(self.system.rules[rule])
         hedged = any(said.hedges for _, said in plan.verdicts[index])
-        if hedged or not groups or plan.feeders[index] or output.kind == "tsukamoto":
+        if hedged or plan.feeders[index] or output.kind == "tsukamoto":
             raise UntranslatableError
         groups = dict(sorted(groups.items(), key=lambda group: group[0]))
         status = self.status(np.flatnonzero(plan.reads[index]).tolist())
@@ -52,7 +52,7 @@ class _Translator(Antecedents):
                 self.act(Op.CONTEND, self._activation(output.aggregation, rules), k=(term,))
             self.act(Op.FINISH_CLASS, status, k=(index,))
             return
-        if output.has_area:
+        if output.has_area and groups:
             fired, placing = self._centroid(output, groups), (output.range[0], *output.range)
         else:
             self._weighted(output, groups)

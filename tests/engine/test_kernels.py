@@ -52,18 +52,19 @@ def assert_paths_agree(system, rows, tolerance=1e-9):
     return (found.flags < kernels.REFERRED).mean()
 
 
-@pytest.mark.parametrize(
-    "choices",
-    [
-        {"implications": ("min",), "aggregations": ("max", "max", "sum"), "output_shapes": STRAIGHT, "extras": (*EXTRAS, "negated", "heights")},
-        {"implications": ("min",), "aggregations": ("max", "max", "sum"), "output_shapes": ("gaussian", "gaussian", "triangle")},
-        {"implications": ("product",), "aggregations": ("sum",), "conjunctions": ("bounded",), "disjunctions": ("bounded",)},
-        {"defuzzifiers": ("weighted-average", "weighted-sum"), "aggregations": ("max", "probor", "bounded")},
-        {"kind": "sugeno", "extras": (*EXTRAS, "heights")},
-        {"kind": "classes"},
-    ],
-    ids=["straight", "gaussian", "scaled", "peaks", "sugeno", "classes"],
-)  # fmt: skip
+CLIPPED = {"implications": ("min",), "aggregations": ("max", "max", "sum")}
+BOUNDED = {"conjunctions": ("bounded",), "disjunctions": ("bounded",)}
+FAMILIES = {
+    "straight": CLIPPED | {"output_shapes": STRAIGHT, "extras": (*EXTRAS, "negated", "heights")},
+    "gaussian": CLIPPED | {"output_shapes": ("gaussian", "gaussian", "triangle")},
+    "scaled": BOUNDED | {"implications": ("product",), "aggregations": ("sum",)},
+    "peaks": {"defuzzifiers": WEIGHTED, "aggregations": ("max", "probor", "bounded")},
+    "sugeno": {"kind": "sugeno", "extras": (*EXTRAS, "heights")},
+    "classes": {"kind": "classes"},
+}
+
+
+@pytest.mark.parametrize("choices", FAMILIES.values(), ids=FAMILIES)
 def test_the_kernel_equals_numpy_on_random_systems(choices):
     answered = []
     for seed in range(20):
