@@ -25,6 +25,8 @@ T = TypeVar("T")
 # Larger tables are searched and tuned on a random draw. The consequents are then fitted to every row.
 SEARCH_ROWS = 2000
 TUNING_ROWS = 8000
+# A large network gets a smaller draw, so that its arrays together hold about this many numbers.
+WORKING_NUMBERS = 60_000_000
 EPOCHS = {"projection": 40, "hybrid": 100, "gradient": 500}
 
 
@@ -71,10 +73,10 @@ def train(
 ) -> Iterator[Step]:
     plan = make_plan(data, options, start)
     scaling, report = plan.scaling, _Reporter(plan, start, validation)
-    order = np.random.default_rng(seed).permutation(len(data))
-    problem = pose(scaling, scaling.sample(np.sort(order[:TUNING_ROWS])), options.ridge)
-    searched = problem
-    if len(data) > SEARCH_ROWS:
+    draw = min(TUNING_ROWS, max(WORKING_NUMBERS // plan.numbers_per_row, 200))
+    order = np.random.default_rng(seed).permutation(len(data))[:draw]
+    problem = searched = pose(scaling, scaling.sample(np.sort(order)), options.ridge)
+    if len(order) > SEARCH_ROWS:
         searched = pose(scaling, scaling.sample(np.sort(order[:SEARCH_ROWS])), options.ridge)
     premises = yield from _first_premises(plan, searched, report)
     problem = weigh_gaps(problem, premises)
@@ -89,11 +91,12 @@ def train(
         yield report.step(epoch, "Tuning the sets", progress, is_best=best is epoch)
 
     assert best is not None
-    if len(data) > TUNING_ROWS:
-        weight = float(problem.sample.trust.min()) ** 2
-        blocks = (slice(first, first + TUNING_ROWS) for first in range(0, len(data), TUNING_ROWS))
-        samples = (scaling.sample(block).with_gap_weight(weight) for block in blocks)
-        best = replace(best, model=solve_in_blocks(best.model, samples, best.ridge))
+    if len(data) > draw:
+        blocks = (scaling.sample(slice(first, first + draw)) for first in range(0, len(data), draw))
+        samples = (block.with_gap_weight(problem.sample.gap_weight) for block in blocks)
+        for number, model in enumerate(solve_in_blocks(best.model, samples, best.ridge)):
+            best = best if model is None else replace(best, model=model)
+            yield report.step(best, "Fitting all rows", 0.95 + 0.05 * number * draw / (len(data) + draw))
     report.notes += tuple(overfitting(best.model.coefficients.size + len(best.model.values), scaling))
     yield report.step(best, "Done", 1.0)
 
@@ -129,7 +132,7 @@ def _gap_notes(problem: Problem, plan: Plan) -> Iterator[str]:
     scaling = plan.scaling
     gaps = ~np.isfinite(scaling.data.rows)
     if numeric := int(gaps[:, scaling.varying].any(axis=1).sum()):
-        weight = float(problem.sample.trust.min()) ** 2
+        weight = problem.sample.gap_weight
         fate = (
             "in full"
             if weight > 0.995

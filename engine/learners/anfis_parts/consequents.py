@@ -8,7 +8,7 @@ A large ridge thus leaves one regression for all rows, rather than a prediction 
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,6 +25,8 @@ LADDER = 10.0 ** np.arange(-11, 2.1, 0.5)
 EXACT = 1e-12
 # Squared errors that differ by less than this share, divided by the rows, are as good as equal.
 TOLERANCE = 4.0
+# The most rungs by which the ridge is loosened while the sets are tuned.
+LOOSEST = 4
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class Design:
 
     @cached_property
     def strengths(self) -> Floats:
-        return np.exp(np.maximum(self.firing.log_strengths, -70))
+        """As a Tsukamoto ramp reads them: it ends at 1, though a rule's weight may be more."""
+        return np.exp(np.clip(self.firing.log_strengths, -70, 0))
 
     @cached_property
     def held(self) -> dict[int, tuple[Floats, Floats]]:
@@ -119,6 +122,7 @@ class Design:
             consequents[:, premises.free_rules] = by_feature @ self.sample.features
         for rule, (values, by_strength) in self.held.items():
             consequents[:, rule], slopes[:, rule] = values, by_strength
+        slopes *= self.firing.log_strengths < 0
         outputs = (shares * consequents).sum(axis=1, keepdims=True)
         by_rule = shares * self.sample.trust * (consequents - outputs + slopes)
         return premises.jacobian(self.values, self.sample, self.firing, by_rule)
@@ -184,7 +188,9 @@ def _invert_lower(lower: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class RidgeChoice:
-    # The ridge with the least leave-one-out error, and the strongest that does about as well.
+    """The ridge with the least leave-one-out error, and the weakest and strongest that do about as well."""
+
+    loose: Ridge
     best: Ridge
     cautious: Ridge
 
@@ -214,16 +220,15 @@ def choose_ridge(design: Design, common: float | None) -> tuple[RidgeChoice, flo
     errors[(slack.min(axis=1) < 1e-7) & (ladder < ladder[-1])] = math.inf
     # Among equals the strongest ridge wins, so that rounding never decides. Two rows cannot check a line.
     rows = len(design.sample)
-    best, cautious = (
-        np.flatnonzero(errors <= errors.min() * (1 + tolerance))[-1] if rows > 2 else 0
-        for tolerance in (1e-4, min(TOLERANCE / rows, 0.02))
-    )
-    ridges = (Ridge(size, size if common is None else common) for size in ladder[[best, cautious]].tolist())
-    return RidgeChoice(*ridges), float(errors[cautious])
+    best = np.flatnonzero(errors <= errors.min() * 1.0001)[-1]
+    good = np.flatnonzero(errors <= errors.min() * (1 + min(TOLERANCE / rows, 0.02)))
+    chosen = [max(good[0], best - LOOSEST), best, good[-1]] if rows > 2 else [0, 0, 0]
+    ridges = (Ridge(size, size if common is None else common) for size in ladder[chosen].tolist())
+    return RidgeChoice(*ridges), float(errors[chosen[-1]])
 
 
-def solve_in_blocks(model: Model, samples: Iterable[Sample], ridge: Ridge) -> Model:
-    """The model with its consequents fitted to more rows than fit in one design."""
+def solve_in_blocks(model: Model, samples: Iterable[Sample], ridge: Ridge) -> Iterator[Model | None]:
+    """Fit the consequents to more rows than one design can hold. Yields None after each block, then the model."""
     size = model.coefficients.shape[1]
     gram, moments, penalty = np.zeros((size, size)), np.zeros(model.coefficients.shape), 0.0
     for sample in samples:
@@ -231,5 +236,6 @@ def solve_in_blocks(model: Model, samples: Iterable[Sample], ridge: Ridge) -> Mo
         gram += design.gram
         moments += design.targets @ design.columns.T
         penalty = design.penalty(ridge)
+        yield None
     whitener = _whitener(gram + penalty)
-    return Model(model.premises, model.values, moments @ whitener.T @ whitener)
+    yield Model(model.premises, model.values, moments @ whitener.T @ whitener)

@@ -19,6 +19,7 @@ from ...shapes import (
     TermShape,
 )
 from .consequents import Model
+from .premises import Layout, Premises
 from .scaling import Axis, Scaling
 
 # An equation is written about a centre where its terms would otherwise cancel more digits than this.
@@ -35,6 +36,8 @@ class Exporter:
         inputs = range(len(scaling.variables))
         self.centres = tuple(centres.get(index, 0.0) for index in inputs) if any(centres.values()) else ()
         self.expansion = self._expansion(centres)
+        self._premises: Premises | None = None
+        self._rules: tuple[Rule, ...] = ()
 
     def _expansion(self, centres: dict[int, float]) -> Floats:
         """The matrix that takes coefficients of powers of (x − mean) / spread to those of (x − centre)."""
@@ -58,25 +61,19 @@ class Exporter:
         coefficients = coefficients * scaling.target_spreads[:, None, None]
         coefficients[..., 0] += scaling.target_means[:, None]
         first = int(scaling.data.task == "classes")
-        outputs, concluded = [], [[] for _ in layout.rules]
+        if premises is not self._premises:
+            self._premises, self._rules = premises, _concluding(layout, len(coefficients), first)
+        outputs = []
         for output, rows in enumerate(coefficients):
-            learned, terms, shared = iter(rows), [], {}
-            for number, rule in enumerate(layout.rules):
-                if number in layout.held:
-                    term = layout.held[number][output]
-                    position = shared.setdefault(term, len(terms))
-                else:
-                    term = Term(f"rule {number + 1}", self._shape(next(learned), rule, inputs), private=True)
-                    position = len(terms)
-                if position == len(terms):
-                    terms.append(term)
-                concluded[number].append(Consequent(first + output, position))
-            outputs.append(self._output(output, tuple(terms)))
-        rules = (
-            replace(rule, consequents=tuple(parts))
-            for rule, parts in zip(layout.rules, concluded, strict=True)
-        )
-        return System(self.name, inputs, (*self._class_output(), *outputs), tuple(rules), "product", "probor")
+            learned, terms = iter(rows), {}
+            for number, rule in enumerate(self._rules):
+                terms[rule.consequents[output].term] = (
+                    layout.held[number][output]
+                    if number in layout.held
+                    else Term(f"rule {number + 1}", self._shape(next(learned), rule, inputs), private=True)
+                )
+            outputs.append(self._output(output, tuple(terms.values())))
+        return System(self.name, inputs, (*self._class_output(), *outputs), self._rules, "product", "probor")
 
     def _class_output(self) -> tuple[Output, ...]:
         target = self.scaling.data.targets[0]
@@ -122,6 +119,20 @@ class Exporter:
         if not monomials and not parts:
             return Singleton(constant)
         return Polynomial(constant, monomials, tuple(parts), self.centres)
+
+
+def _concluding(layout: Layout, outputs: int, first: int) -> tuple[Rule, ...]:
+    """The rules, each with a term of its own in every output. Only a locked term may serve several."""
+    positions: list[dict[Term | int, int]] = [{} for _ in range(outputs)]
+
+    def consequent(rule: int, output: int) -> Consequent:
+        key = layout.held[rule][output] if rule in layout.held else rule
+        return Consequent(first + output, positions[output].setdefault(key, len(positions[output])))
+
+    return tuple(
+        replace(rule, consequents=tuple(consequent(number, output) for output in range(outputs)))
+        for number, rule in enumerate(layout.rules)
+    )
 
 
 def output_names(scaling: Scaling) -> list[str]:

@@ -13,7 +13,7 @@ from .scaling import Sample
 
 # Variable projection expects a set to move by about this share of the range. The pull back to where it began
 # grows with the noise, so exact data moves the sets freely and noisy data hardly at all.
-EXPECTED_MOVE = 0.1
+EXPECTED_MOVE = 0.12
 # A gain counts once it is this many standard errors, or this share of the whole error.
 CLEAR_MARGIN = 2.0
 CLEAR_SHARE = 0.6
@@ -58,7 +58,7 @@ class Problem:
         if self.between is None and len(design.premises.free_rules) > 1:
             return choose_ridge(design, self.common)[0]
         given = Ridge(self.between or 0.0, self.common)
-        return RidgeChoice(given, given)
+        return RidgeChoice(given, given, given)
 
     def fit(self, premises: Premises, values: Floats) -> Fit:
         design = Design(premises, values, self.sample)
@@ -102,7 +102,7 @@ def variable_projection(problem: Problem, premises: Premises, epochs: int) -> It
     if not len(premises.start) or not epochs or untuned.error < 10 * EXACT:
         return
     # A stronger ridge than needed would steer the sets towards small coefficients, not small errors.
-    local, damping, idle = _Linearised(Fit(design, ridges.best)), 1e-2, 0
+    local, damping, idle = _Linearised(Fit(design, ridges.loose)), 0.1, 0
     for number in range(1, epochs + 1):
         fit, before = local.fit, _objective(local.fit, local.pull)
         for _ in range(8):
@@ -135,15 +135,16 @@ def _damped_step(local: _Linearised, damping: float) -> Floats:
     typical = max(float(np.mean(np.diagonal(local.curvature) / stiffness)), 0)
     curvature = local.curvature + np.diag(local.pull + damping * typical * stiffness)
     descent = local.descent - local.pull * (values - premises.start)
-    proposed = values + np.linalg.solve(curvature, descent)
+    proposed = premises.ahead(values, np.linalg.solve(curvature, descent))
     allowed = premises.moved(values, proposed)
     # Parameters that met a limit stay there, and the others make up for them.
     free = np.abs(allowed - proposed) < 1e-12
     if free.all() or not free.any():
         return allowed
-    rest = descent[free] - curvature[np.ix_(free, ~free)] @ (allowed - values)[~free]
-    allowed[free] = values[free] + np.linalg.solve(curvature[np.ix_(free, free)], rest)
-    return premises.moved(values, allowed)
+    move = allowed - values
+    rest = descent[free] - curvature[np.ix_(free, ~free)] @ move[~free]
+    move[free] = np.linalg.solve(curvature[np.ix_(free, free)], rest)
+    return premises.moved(values, np.where(free, premises.ahead(values, move), allowed))
 
 
 class StepSize:
@@ -172,7 +173,7 @@ def hybrid(problem: Problem, premises: Premises, epochs: int, step_size: float) 
     yield Epoch.of(untuned)
     if not len(premises.start) or not epochs:
         return
-    local = _Linearised(Fit(untuned.design, problem.ridges(untuned.design).best))
+    local = _Linearised(Fit(untuned.design, problem.ridges(untuned.design).loose))
     for number in range(1, epochs + 1):
         step.record(float(np.sum(local.fit.residuals**2)))
         design = _stepped(local.fit.design, step.along(local.descent), step)

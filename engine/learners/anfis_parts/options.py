@@ -21,7 +21,9 @@ class AnfisOptions:
     sets: int | None = option(
         None, "Sets per input", "Asks for a grid with this many sets on each input.", low=2, high=50
     )
-    shape: SetShape = option("bell", "Shape of the sets", "The membership function of new sets.")
+    shape: Literal["bell", "gaussian", "triangle", "trapezoid"] = option(
+        "bell", "Shape of the sets", "The membership function of new sets."
+    )
     consequent: Literal["auto", "sugeno", "tsukamoto"] = option(
         "auto",
         "Consequents",

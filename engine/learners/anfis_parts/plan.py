@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -23,6 +24,8 @@ MAX_OUTPUTS = 100
 SEARCH_RULES = 16
 SEARCH_COEFFICIENTS = 400
 ROWS_PER_RULE = 6
+# The most inputs that the rules of a searched structure test.
+SHORTLIST = 6
 # The hybrid rule and gradient descent start from the full grid up to this many rules.
 CLASSIC_GRID_RULES = 64
 
@@ -46,18 +49,30 @@ class Plan:
     def searches(self) -> bool:
         return self.source == "search" or (self.source == "clusters" and self.options.rules is None)
 
-    @property
-    def parameters(self) -> int:
+    @cached_property
+    def set_parameters(self) -> int:
         """An upper bound where the sets are not known yet."""
-        per_rule = self.scaling.coefficients_per_rule * len(self.scaling.target_means)
         if self.layout:
-            premises = Premises(self.layout, self.scaling)
-            return len(premises.free_rules) * per_rule + len(premises.start)
+            return len(Premises(self.layout, self.scaling).start)
         shape, each = self.options.shape, _SET_PARAMETERS[self.options.shape]
         sets = (self.options.sets or 2) if self.source == "grid" else self.rules
         # The outer sets of a straight partition are shoulders, with two corners.
         per_input = each * (sets - 2) + 4 if is_bounded(shape) else each * sets
-        return self.rules * per_rule + (self.tested * per_input if self.rules > 1 else 0)
+        tested = min(self.tested, SHORTLIST) if self.searches else self.tested
+        return tested * per_input if self.rules > 1 else 0
+
+    @property
+    def parameters(self) -> int:
+        rules = self.rules - (len(self.layout.held) if self.layout else 0)
+        return (
+            rules * self.scaling.coefficients_per_rule * len(self.scaling.target_means) + self.set_parameters
+        )
+
+    @property
+    def numbers_per_row(self) -> int:
+        """Roughly what tuning keeps in memory: a few copies each of the design and of the Jacobian."""
+        jacobian = len(self.scaling.target_means) * (self.rules + self.set_parameters)
+        return 6 * (self.rules * self.scaling.coefficients_per_rule + jacobian)
 
     def __str__(self) -> str:
         rules, parameters = counted(self.rules, "rule"), counted(self.parameters, "parameter")

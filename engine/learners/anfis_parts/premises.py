@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import reduce
-from itertools import pairwise
+from functools import cached_property, reduce
+from itertools import accumulate, compress, pairwise
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from .sets import MIN_WIDTH, StraightSet, TunableSet, tunable
 # Stands for log 0, which would turn a product of matrices into NaN.
 LOG_ZERO = -1e200
 # On the scaled axis: how close two peaks may come, and how far a peak may leave the data.
-PEAK_GAP = 0.04
+PEAK_GAP = 0.02
 OVERHANG = 0.25
 
 
@@ -74,6 +74,7 @@ class Premises:
         moving = [entry.tuned for entry in self.sets if entry.tuned]
         self.start = np.concatenate([np.empty(0), *(tuned.start for tuned in moving)])
         self.leeway = np.concatenate([np.empty(0), *(tuned.leeway for tuned in moving)])
+        self.sizes = np.concatenate([np.empty(0), *(tuned.slides for tuned in moving)]) == 0
         # For each parameter, the number of its set.
         self.owners = np.repeat(np.arange(len(used)), [s.place.stop - s.place.start for s in self.sets])
 
@@ -151,28 +152,36 @@ class Premises:
         change -= self._truth(rule.antecedent, degrees)
         return np.nan_to_num(change / (above - below) * middle / truth, posinf=0, neginf=0)
 
+    def ahead(self, values: Floats, move: Floats) -> Floats:
+        """The values after a long move. Widths change by a factor, which keeps the error nearer a quadratic."""
+        factors = np.exp(np.clip(move / np.where(self.sizes, values, 1), -1, 1))
+        return np.where(self.sizes, values * factors, values + move)
+
     def moved(self, values: Floats, proposed: Floats) -> Floats:
         """As much of a move as leaves each set valid, the peaks in order and neighbours overlapping."""
         result = proposed.copy()
-        for index in {entry.input for entry in self.sets if entry.tuned}:
-            row = [
-                entry for entry in self.sets if entry.input == index and self._peak(entry, values) < math.inf
-            ]
-            row.sort(key=lambda entry: self._peak(entry, values))
-            peaks = [self._peak(entry, values) for entry in row]
-            # Each set keeps to its own side of the midpoints between the present peaks.
-            middles = [(left + right) / 2 for left, right in pairwise(peaks)]
-            lows = [-OVERHANG, *(middle + PEAK_GAP / 2 for middle in middles)]
-            highs = [*(middle - PEAK_GAP / 2 for middle in middles), 1 + OVERHANG]
-            for entry, peak, low, high in zip(row, peaks, lows, highs, strict=True):
+        for row in self._partitions:
+            for entry in row:
                 if entry.tuned:
-                    valid = entry.tuned.valid(result[entry.place])
-                    wanted = entry.tuned.peak(valid)
-                    allowed = min(max(wanted, min(low, peak)), max(high, peak))
-                    result[entry.place] = valid + (allowed - wanted) * entry.tuned.slides
+                    result[entry.place] = entry.tuned.valid(result[entry.place])
+            wanted = [self._peak(entry, result) for entry in row]
+            present = [self._peak(entry, values) for entry in row]
+            allowed = _in_order(wanted, present, [entry.tuned is None for entry in row])
+            for entry, shift in zip(row, np.subtract(allowed, wanted), strict=True):
+                if entry.tuned:
+                    result[entry.place] += shift * entry.tuned.slides
             for left, right in pairwise(row):
                 self._keep_overlap(left, right, values, result)
         return result
+
+    @cached_property
+    def _partitions(self) -> list[list[_Set]]:
+        """For each input with a set that moves, its sets in the order of their peaks."""
+        rows: dict[int, list[_Set]] = {entry.input: [] for entry in self.sets if entry.tuned}
+        for entry in self.sets:
+            if entry.input in rows and math.isfinite(self._peak(entry, self.start)):
+                rows[entry.input].append(entry)
+        return [sorted(row, key=lambda entry: self._peak(entry, self.start)) for row in rows.values()]
 
     def _peak(self, entry: _Set, values: Floats) -> float:
         if entry.tuned:
@@ -214,6 +223,20 @@ class Premises:
             replace(variable, terms=tuple(row)) if row else variable
             for variable, row in zip(self.layout.inputs, terms, strict=True)
         )
+
+
+def _in_order(wanted: list[float], present: list[float], fixed: list[bool]) -> list[float]:
+    """Peaks near the wanted ones that keep their order and their distance. Two that collide move on together."""
+    # With the least gaps taken out, the peaks only have to rise.
+    gaps = [0.0, *accumulate(min(right - left, PEAK_GAP) for left, right in pairwise(present))]
+    places = [peak - gap for peak, gap in zip(wanted, gaps, strict=True)]
+    floor, ceiling = min(-OVERHANG, present[0]), max(1 + OVERHANG, present[-1]) - gaps[-1]
+    peaks = []
+    for rank, gap in enumerate(gaps):
+        low = max([floor, *compress(places[: rank + 1], fixed)])
+        high = min([ceiling, *compress(places[rank:], fixed[rank:])])
+        peaks.append(gap + min(max((max(places[: rank + 1]) + min(places[rank:])) / 2, low), high))
+    return peaks
 
 
 def _is_product(rule: Rule) -> bool:

@@ -65,6 +65,10 @@ class Sample:
     def take(self, rows: Integers | Booleans | slice) -> "Sample":
         return Sample(*(np.ascontiguousarray(values[..., rows]) for values in vars(self).values()))
 
+    @property
+    def gap_weight(self) -> float:
+        return float(self.trust.min()) ** 2
+
     def with_gap_weight(self, weight: float) -> "Sample":
         return replace(self, trust=np.where(self.gaps, math.sqrt(weight), 1.0))
 

@@ -6,21 +6,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...arrays import Floats
 from .consequents import EXACT, Design, Fit, choose_ridge
 from .layouts import clusters, grid, is_bounded
 from .optimisers import Epoch, Problem, clearly_better, variable_projection
-from .plan import Plan
+from .options import SetShape
+from .plan import SHORTLIST, Plan
 from .premises import Layout, Premises
 from .scaling import Sample, Scaling
 
-# The inputs that are tried alone, and the best of those that are then tried together.
+# The most inputs that are tried alone, for a place on the shortlist.
 SCREENED_INPUTS = 24
-SHORTLIST = 6
 MAX_SPLIT_CATEGORIES = 6
 FINALISTS = 5
 TRIAL_EPOCHS = 8
 # Twice the conditions must cut the squared error by this share, and by more where few rows could mislead.
-PRICE_OF_SIZE = 0.02
+# A classifier pays more, as sharper scores seldom mean fewer wrong classes.
+PRICE_OF_SIZE = {"numbers": 0.02, "classes": 0.05}
 PRICE_OF_DOUBT = 3.0
 
 
@@ -67,7 +69,7 @@ class Search:
 
     def __init__(self, plan: Plan, problem: Problem) -> None:
         self.plan, self.problem, self.scaling = plan, problem, plan.scaling
-        self.shape = plan.options.shape
+        self.shape: SetShape = plan.options.shape
         self.regression = self._assess(grid(self.scaling, {}, self.shape))
         self.best = self.regression
         fit = problem.fit(self.best.premises, self.best.premises.start)
@@ -77,7 +79,7 @@ class Search:
 
     def _candidate(self, premises: Premises, error: float) -> Candidate:
         size = math.log2(1 + sum(len(rule.conditions) for rule in premises.layout.rules))
-        price = PRICE_OF_SIZE + PRICE_OF_DOUBT / len(self.problem.sample)
+        price = PRICE_OF_SIZE[self.scaling.data.task] + PRICE_OF_DOUBT / len(self.problem.sample)
         # Rounded, so that equal candidates keep their order whatever the units.
         return Candidate(premises, error, round(math.log(error) + price * size, 5))
 
@@ -100,7 +102,7 @@ class Search:
             return varying
         centred = np.nan_to_num(np.clip(sample.scaled[varying], 0, 1) - 0.5)
 
-        def association(features: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        def association(features: Floats, targets: Floats) -> Floats:
             features = features - features.mean(axis=1, keepdims=True)
             sizes = np.sum(features**2, axis=1) * np.sum(targets**2) + EXACT
             return np.sum((features @ targets.T) ** 2, axis=1) / sizes

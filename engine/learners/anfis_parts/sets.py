@@ -5,7 +5,6 @@ Memberships are logarithms, so that a product of many never underflows.
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import replace
 
 import numpy as np
 
@@ -23,19 +22,17 @@ class TunableSet(ABC):
 
     def __init__(self, shape: Shape, axis: Axis) -> None:
         self.shape, self.axis = shape, axis
-        self.start = np.array([self._scaled(name, value) for name, value in shape.parameters.items()])
+        names = shape.parameters
         # Which parameters move when the set slides along its axis.
-        self.slides = np.array([name in shape.positions for name in shape.parameters], dtype=float)
-
-    def _scaled(self, name: str, value: float) -> float:
-        if name in self.shape.positions:
-            return (value - self.axis.low) / self.axis.span
-        return value / self.axis.span if name in self.shape.lengths else value
+        self.slides = np.array([name in shape.positions for name in names], dtype=float)
+        self._units = np.array(
+            [axis.span if name in shape.positions + shape.lengths else 1 for name in names]
+        )
+        self.start = (np.array([*names.values()]) - self.slides * axis.low) / self._units
 
     def shape_at(self, values: Floats) -> Shape:
         """The set in the user's units."""
-        scaled = replace(self.shape, **dict(zip(self.shape.parameters, values.tolist(), strict=True)))
-        return scaled.rescaled(self.axis.span, self.axis.low)
+        return type(self.shape)(*(values * self._units + self.slides * self.axis.low).tolist())
 
     def peak(self, values: Floats) -> float:
         return float(values[0])
@@ -125,7 +122,7 @@ class StraightSet(TunableSet):
         return np.log(np.clip(np.min([ramp for ramp, _ in self._ramps(x, values)], axis=0), 0, 1))
 
     def slopes(self, x: Floats, values: Floats) -> list[Floats]:
-        slopes = [np.zeros(len(x)) for _ in values]
+        slopes: list[Floats] = [np.zeros(len(x)) for _ in values]
         for (foot, top, _), (ramp, width) in zip(self.edges, self._ramps(x, values), strict=True):
             on_edge = (ramp > 1e-9) & (ramp < 1 - 1e-9)
             slopes[foot] += np.where(on_edge, (ramp - 1) / (ramp * width), 0)

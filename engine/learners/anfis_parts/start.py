@@ -138,7 +138,10 @@ class _Adoption:
             return term
         self.notes.append("Sets at the edge of a range became shoulders, so that the system extrapolates.")
         return replace(
-            term, shape=LeftShoulder(*corners[-2:]) if corners[1] <= low else RightShoulder(*corners[:2])
+            term,
+            shape=LeftShoulder(corners[-2], corners[-1])
+            if corners[1] <= low
+            else RightShoulder(corners[0], corners[1]),
         )
 
     def _antecedent(self, compound: Compound, number: int) -> Compound:
