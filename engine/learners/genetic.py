@@ -1,0 +1,77 @@
+"""A genetic algorithm tunes the sets of any system. The rules stay as they are."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..builders.evolution import GeneticOptions, evolve, tunable
+from ..dataset import Dataset, Task
+from ..errors import require
+from ..learning import Learner, Step, find_learner, last
+from ..model import System
+from ..scoring import error, scores_classes
+from ..sentences import counted
+from .nefclass_parts.axes import sample_rows
+
+# Where the rules come from if the user gives none.
+RULE_FINDERS: dict[Task, str] = {"classes": "nefclass", "numbers": "wang-mendel"}
+# Finding them is one step that cannot be stopped, so it reads no more rows than this.
+RULE_ROWS = 5_000
+
+
+def train(
+    data: Dataset, options: GeneticOptions, seed: int, start: System | None, validation: Dataset | None
+) -> Iterator[Step]:
+    notes: tuple[str, ...] = ()
+    if not (start and start.rules):
+        start, notes = _found_rules(data, seed, start)
+    _check_task(start, data)
+    genome = tunable(start, data, options)
+    if not genome.scales.any():
+        notes += ("Nothing can be tuned: the terms that the rules use are locked, or have no parameters.",)
+    shown, unseen = None, None
+    for generation in evolve(genome, data, options, seed):
+        system = generation.system
+        if validation is not None and system is not shown:
+            shown, unseen = system, error(system, validation)
+        progress = 1.0 if generation.is_last else generation.number / options.generations
+        phase = "Evolving" if generation.number else "Start"
+        yield Step(system, generation.error, unseen, system, phase, progress, notes)
+
+
+def _found_rules(data: Dataset, seed: int, start: System | None) -> tuple[System, tuple[str, ...]]:
+    finder = find_learner(RULE_FINDERS[data.task])
+    strata = data.targets[0].values.astype(int) if data.task == "classes" else np.zeros(len(data), dtype=int)
+    rows, _ = sample_rows(strata, RULE_ROWS, seed)
+    step = last(finder.steps(data.take(rows), seed=seed, start=start))
+    source = f" on a sample of {len(rows):,} rows" if len(rows) < len(data) else ""
+    return step.best, (f"The rules were found by {finder.name}{source}.", *step.notes)
+
+
+def _check_task(start: System, data: Dataset) -> None:
+    if any(data.column(output.name) for output in start.outputs):
+        gives = "classes" if scores_classes(start, data) else "numbers"
+        require(
+            gives == data.task,
+            f"The system gives {gives}, but the target is read as {data.task}; set the task to {gives}",
+        )
+
+
+def plan(data: Dataset, options: GeneticOptions, start: System | None) -> str:
+    effort = f"up to {counted(options.generations, 'generation')} of {options.population}"
+    if not (start and start.rules):
+        return f"Rules by {RULE_FINDERS[data.task]} from {counted(len(data), 'row')}, then {effort}"
+    _check_task(start, data)
+    genes = counted(np.count_nonzero(tunable(start, data, options).scales), "parameter")
+    return f"{genes} of {counted(len(start.rules), 'rule')}, tuned on {counted(len(data), 'row')} in {effort}"
+
+
+LEARNER = Learner(
+    name="genetic",
+    title="Genetic algorithm",
+    summary="Evolves the sets of any system that you start from, and keeps its rules and the order of its sets.",
+    tasks=("classes", "numbers"),
+    options=GeneticOptions,
+    train=train,
+    plan=plan,
+)

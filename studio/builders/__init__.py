@@ -1,0 +1,1 @@
+"""The dialog that builds membership functions, with a page for each way to do so."""

@@ -1,0 +1,47 @@
+"""What the pages that learn from data share: the choice of a table, and a way to open one."""
+
+from PySide6.QtWidgets import QLayout, QStackedLayout
+
+from ...projects.tables import SUFFIXES, Table, reading_table
+from ...widgets.controls import Choice, boxed, button, empty_view, tool
+from .. import dialogs
+from ..document import Document
+from ..engine_thread import EngineThread
+from .way import Way
+
+
+class DataWay(Way):
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__(document, engine)
+        self.tables = Choice("Data", characters=16)
+        self.open_first = button("Open data…", self._open, primary=True)
+        self.open_another = tool("folder-open-outline", "Open another data file", self._open)
+        self._views = QStackedLayout(self)
+        self.tables.chosen.connect(self.rebuild)
+
+    def lay_out(self, needs: str, form: QLayout) -> None:
+        """`needs` says what data to open while the project has none."""
+        self._views.addWidget(empty_view(needs, self.open_first))
+        self._views.addWidget(boxed(form))
+
+    def chosen_table(self) -> Table | None:
+        """Bring the list of tables up to date. At first, the system's own table is chosen."""
+        project = self.document.settled
+        tables = {key: table for key, table in project.tables.items() if table.has_rows}
+        known = self.tables.value in tables
+        self.tables.offer((key, table.name) for key, table in tables.items())
+        if not known:
+            self.tables.select((project.design and project.design.table) or project.current_table)
+        self._views.setCurrentIndex(int(bool(tables)))
+        return tables.get(self.tables.value)
+
+    def _open(self) -> None:
+        if path := dialogs.file_to_open(self, "Open data", {"Data": SUFFIXES}):
+            job = self.engine.start(reading_table(path))
+            job.finished.connect(self._add)
+            job.failed.connect(self.complain)
+
+    def _add(self, table: Table) -> None:
+        self.document.edit(f"Open {table.name}", lambda project: project.with_table(table))
+        self.tables.select(self.document.settled.current_table)
+        self.rebuild()

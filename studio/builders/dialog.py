@@ -1,0 +1,178 @@
+"""Build a variable's membership functions in one of six ways, with a preview, as one undo step."""
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QDialog, QListWidget, QListWidgetItem, QStackedWidget, QWidget
+
+from ...engine.builders.placing import Placement, check_takes_sets, place
+from ...engine.errors import UserError
+from ...engine.model import System
+from ...engine.sentences import number
+from ...widgets.controls import Choice, Message, button, column, icon, label, panel, row
+from ...widgets.figure import SaveRequest
+from ...widgets.plot import shortened
+from ..document import Document
+from ..engine_thread import EngineThread
+from .drawing import Drawing
+from .formulas import Formulas
+from .genetic import Genetic
+from .labelled import Induction, Network
+from .preview import Preview
+from .ranking import Ranking
+from .way import Draft, Way
+
+WAYS = (Drawing, Formulas, Ranking, Network, Genetic, Induction)
+# So many of the rules' moves from old terms to new ones are spelled out.
+MOST_HANDOVERS = 5
+
+
+class BuildDialog(QDialog):
+    """It stays with its variable while the system is edited, and closes when that variable goes out of view."""
+
+    def __init__(
+        self, document: Document, engine: EngineThread, variable_position: int, parent: QWidget | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.document, self.position = document, variable_position
+        self._system = document.settled.system or System()
+        self._design = document.generation, document.settled.current_design
+        self._followed = document.settled
+        self._result: System | None = None
+        self.pages: dict[str, Way] = {kind.title: kind(document, engine) for kind in WAYS}
+        self.ways = QListWidget()
+        self.ways.setAccessibleName("Ways to build")
+        self.ways.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._stack = QStackedWidget()
+        for page in self.pages.values():
+            QListWidgetItem(icon(page.icon), page.title, self.ways).setSizeHint(QSize(0, 34))
+            self._stack.addWidget(page)
+            page.changed.connect(self._show_draft)
+        self.advice = label(wrap=True)
+        self.preview = Preview()
+        self.findings = label(wrap=True)
+        self.message = Message()
+        self.effects = label(style="muted", wrap=True)
+        self.mode = Choice(
+            "What becomes of the present sets",
+            ((False, "Add beside the present sets"), (True, "Replace the present sets")),
+            characters=20,
+        )
+        self.confirm = button("", self._put_in, primary=True)
+        self._lay_out()
+
+        self.ways.setCurrentRow(
+            WAYS.index(Ranking) if self._system.variables[self.position].categories else 0
+        )
+        self.ways.currentRowChanged.connect(self._turn_page)
+        self.mode.chosen.connect(self._show_draft)
+        document.changed.connect(self._follow_document)
+        QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(document.history.undo)
+        self._turn_page()
+
+    def _lay_out(self) -> None:
+        side = panel(self.ways)
+        side.setFixedWidth(self.ways.fontMetrics().horizontalAdvance(Induction.title) + 56)
+        self._stack.setFixedHeight(196)
+        pages = column(
+            panel(self.advice, self._stack), (panel((self.preview, 1), self.findings, self.message), 1)
+        )
+        self.close_button = button("Close", self.close)
+        actions = row((self.effects, 1), self.mode, self.confirm, self.close_button)
+        self.setLayout(column((row(side, (pages, 1)), 1), actions, margin=8))
+        self.resize(900, 600)
+
+    @property
+    def page(self) -> Way:
+        return list(self.pages.values())[self.ways.currentRow()]
+
+    def _turn_page(self) -> None:
+        self._stack.setCurrentWidget(self.page)
+        self.advice.setText(self.page.advice)
+        self.mode.select(self.page.partitions)
+        self.mode.setVisible(not isinstance(self.page, Genetic))
+        self._follow_page()
+
+    def _follow_page(self) -> None:
+        name = self._system.variables[self.position].name
+        self.setWindowTitle(f"Build sets for {name}")
+        self.confirm.setText("Use the tuned sets" if isinstance(self.page, Genetic) else "Put the sets in")
+        self.page.follow(self._system, self.position)
+
+    def _follow_document(self) -> None:
+        project, before = self.document.settled, self._followed
+        if (project.system, project.tables) == (before.system, before.tables) and self._is_same_design():
+            return
+        self._followed = project
+        position = self._position_in(project.system) if project.system and self._is_same_design() else None
+        if project.system is None or position is None:
+            self.reject()
+        else:
+            self._system, self.position = project.system, position
+            self._follow_page()
+
+    def _is_same_design(self) -> bool:
+        return self._design == (self.document.generation, self.document.settled.current_design)
+
+    def _position_in(self, system: System) -> int | None:
+        """Where the variable is after an edit, which may have renamed it, or added or removed another."""
+        if len(system.variables) == len(self._system.variables):
+            return self.position
+        name = self._system.variables[self.position].name
+        return next((index for index, other in enumerate(system.variables) if other.name == name), None)
+
+    def _placed(self, draft: Draft) -> Placement:
+        if draft.tuned:
+            return Placement(draft.tuned, tuple(range(len(draft.tuned.variables[self.position].terms))))
+        return place(self._system, self.position, draft.terms, self.mode.value, draft.span)
+
+    def _show_draft(self) -> None:
+        draft, problem = self.page.draft or Draft(), self.page.problem
+        placement = Placement(self._system, ())
+        try:
+            check_takes_sets(self._system.variables[self.position])
+            if draft.terms or draft.tuned:
+                placement = self._placed(draft)
+        except UserError as error:
+            problem = str(error)
+        self._result = None if placement.system == self._system else placement.system
+        self.preview.show_sets(placement.system.variables[self.position], placement.built, draft.data)
+        self.preview.set_probe(draft.probe)
+        self.findings.setText(shortened(draft.findings, 330))
+        self.findings.setVisible(bool(draft.findings) and not problem)
+        self.message.error(shortened(problem, 330))
+        self.effects.setText(self._effects(placement))
+        self.confirm.setEnabled(self._result is not None)
+
+    def _effects(self, placement: Placement) -> str:
+        if self._result is None:
+            return "The variable has these sets." if placement.built else ""
+        moves = [f"{shortened(old, 16)} → {shortened(new, 16)}" for old, new in placement.handovers]
+        listed = ", ".join(moves[:MOST_HANDOVERS] + ["…"] * (len(moves) > MOST_HANDOVERS))
+        low, high = span = placement.system.variables[self.position].range
+        grown = span != self._system.variables[self.position].range
+        return (
+            f"The range grows to {number(low)} … {number(high)}. " * grown
+            + f"Rules move: {listed}." * bool(moves)
+        )
+
+    def _put_in(self) -> None:
+        if self._result is not None:
+            self.document.edit_system(f"Build sets by {self.page.title.lower()}", self._result)
+
+    def done(self, result: int) -> None:
+        if self._design is not None:
+            self._design = None
+            self.document.changed.disconnect(self._follow_document)
+            for page in self.pages.values():
+                page.abandon()
+        super().done(result)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Enter ends the typing in a field. It must not also press a button elsewhere.
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, SaveRequest) and (parent := self.parentWidget()):
+            return QApplication.sendEvent(parent.window(), SaveRequest(event.figure))
+        return super().event(event)

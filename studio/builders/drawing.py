@@ -1,0 +1,117 @@
+"""Intuition: sketch sets, drag them, or type their breakpoints."""
+
+from collections.abc import Callable
+
+from ...engine.arrays import Floats
+from ...engine.edits.terms import add_term, change_kind, change_term, remove_terms, reshape, unused_name
+from ...engine.edits.variables import change_variable, new_shape
+from ...engine.errors import UserError
+from ...engine.model import System, Variable
+from ...engine.outlines import fit_sketch
+from ...engine.shapes import TermShape
+from ...widgets.controls import column, label, row, tool
+from ...widgets.sets_editor import SetsEditor
+from ...widgets.term_form import TermForm
+from ..document import Document
+from ..engine_thread import EngineThread
+from .way import Draft, Way
+
+
+class Drawing(Way):
+    title = "Drawing"
+    icon = "draw"
+    advice = "When you know what the word means: sketch the set, and the nearest standard shape is fitted."
+
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__(document, engine)
+        # The drawn sets are the one input of a system of their own, so that the usual edits work on them.
+        self._sheet = System(inputs=(Variable(""),))
+        self._untouched = True
+        self.pad = SetsEditor()
+        self.pad.setMinimumHeight(100)
+        self.form = TermForm()
+        self.form.locked.hide()
+        self.sketch = tool("draw", "Each stroke on the pad adds a set", text="Sketch", toggle=True)
+        self.move_sets = tool("cursor-move", "Drag a set or its points", text="Drag", toggle=True)
+        self.delete = tool(
+            "trash-can-outline", "Delete the selected set", lambda: self._delete(self.pad.selected), "Delete"
+        )
+        for mode in (self.sketch, self.move_sets):
+            mode.setAutoExclusive(True)
+        tools = column(label("Pad", "muted"), self.sketch, self.move_sets, self.delete, None, spacing=2)
+        self.setLayout(column((row(tools, (self.pad, 1)), 1), self.form, spacing=2))
+        self._connect()
+        self.sketch.setChecked(True)
+
+    def _connect(self) -> None:
+        pad, form = self.pad, self.form
+        self.sketch.toggled.connect(lambda on: setattr(pad, "sketching", on))
+        pad.sketched.connect(self._fit)
+        pad.add_requested.connect(lambda place: self._add(new_shape(self._drawn, place)))
+        pad.shape_dragged.connect(lambda term, shape: self._edit(lambda s: reshape(s, 0, {term: shape})))
+        pad.delete_requested.connect(self._delete)
+        for signal in (pad.term_selected, form.selected):
+            signal.connect(self._select)
+        form.reshaped.connect(lambda shape: self._edit(lambda s: reshape(s, 0, {pad.selected or 0: shape})))
+        form.changed.connect(lambda new: self._edit(lambda s: change_term(s, 0, pad.selected or 0, **new)))
+        form.kind_chosen.connect(
+            lambda kind: self._edit(lambda s: change_kind(s, 0, pad.selected or 0, kind))
+        )
+        form.refused.connect(self.complain)
+
+    @property
+    def _drawn(self) -> Variable:
+        return self._sheet.inputs[0]
+
+    def refresh(self) -> Draft | None:
+        self.require_numeric()
+        variable = self.variable
+        self._sheet = change_variable(self._sheet, 0, name=variable.name, range=variable.range)
+        if self._untouched and not self._is_put_in():
+            self._sheet = self._with_only(new_shape(self._drawn))
+        terms = self._drawn.terms
+        self.pad.selected = min(self.pad.selected or 0, len(terms) - 1) if terms else None
+        self.pad.set_variable(self._drawn)
+        self.form.set_term(self._sheet, self._drawn, self.pad.selected)
+        self.delete.setEnabled(bool(terms))
+        return Draft(terms, findings="" if terms else "Draw a set's outline on the pad, from side to side.")
+
+    def _is_put_in(self) -> bool:
+        return any(term.name == drawn.name for term in self.variable.terms for drawn in self._drawn.terms)
+
+    def _name(self, beside: Variable) -> str:
+        return unused_name("term", (term.name for term in self.variable.terms + beside.terms))
+
+    def _with_only(self, shape: TermShape) -> System:
+        blank = change_variable(self._sheet, 0, terms=())
+        return add_term(blank, 0, shape, self._name(blank.inputs[0]))
+
+    def _edit(self, change: Callable[[System], System]) -> None:
+        try:
+            self._sheet, self._untouched = change(self._sheet), False
+        except UserError as error:
+            self.complain(str(error))
+        else:
+            self.rebuild()
+
+    def _select(self, term: int) -> None:
+        self.pad.selected = term
+        self.rebuild()
+
+    def _add(self, shape: TermShape) -> None:
+        """The first set that the user draws takes the place of the one that was offered."""
+        self.pad.selected = len(self._drawn.terms)
+        first = self._untouched and not self._is_put_in()
+        self._edit(
+            lambda s: self._with_only(shape) if first else add_term(s, 0, shape, self._name(self._drawn))
+        )
+
+    def _delete(self, term: int | None) -> None:
+        if term is not None:
+            self._edit(lambda sheet: remove_terms(sheet, 0, {term}))
+
+    def _fit(self, places: Floats, degrees: Floats) -> None:
+        span = self._drawn.range
+        job = self.engine.start(fit_sketch(places, degrees, span) for _ in range(1))
+        job.finished.connect(self._add)
+        job.failed.connect(self.complain)

@@ -1,0 +1,26 @@
+"""The variable as it would be: the built sets in full, and those that it has already in the background."""
+
+from PySide6.QtGui import QPainter
+
+from ...engine.dataset import Dataset
+from ...engine.model import Term, Variable
+from ...widgets.sets_plot import SetsPlot
+
+
+class Preview(SetsPlot):
+    def __init__(self) -> None:
+        super().__init__()
+        self.built: tuple[int, ...] = ()
+
+    def show_sets(self, variable: Variable, built: tuple[int, ...], data: Dataset | None) -> None:
+        self.built = built
+        self.selected = built[0] if len(built) == 1 else None
+        self.set_variable(variable, data)
+
+    def _paint_term(self, painter: QPainter, term: Term, index: int) -> None:
+        painter.setOpacity(1.0 if index in self.built else 0.25)
+        super()._paint_term(painter, term, index)
+        painter.setOpacity(1.0)
+
+    def _paint_names(self, painter: QPainter, variable: Variable, order: list[int]) -> None:
+        super()._paint_names(painter, variable, list(self.built) or order)

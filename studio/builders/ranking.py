@@ -1,0 +1,101 @@
+"""Rank ordering: a set from how often each item was preferred to each other."""
+
+import re
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.builders.ranking import MAX_ITEMS, rank_degrees, ranked_values
+from ...engine.errors import UserError, require
+from ...engine.handles import on_grid, round_step
+from ...engine.model import Term
+from ...engine.shapes import CategorySet
+from ...widgets.controls import TextField, boxed, column, label, read_number, row
+from ...widgets.matrix_editor import MatrixEditor
+from ..document import Document
+from ..engine_thread import EngineThread
+from .way import Draft, Way
+
+VOTERS = 10
+
+
+class Ranking(Way):
+    title = "Rank ordering"
+    icon = "podium"
+    advice = (
+        "When people can compare two cases but not grade one: count which of each pair suits the word better."
+    )
+
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__(document, engine)
+        self.name, self.values = TextField("The set's name", 130), TextField("Values to compare")
+        self.name.setText("preferred")
+        self.matrix = MatrixEditor("Preferences")
+        self._values: tuple[float, ...] = ()
+        self._items: tuple[str, ...] = ()
+        # What the user has typed, by the pair's names, so that it outlasts a change of the list.
+        self._counts: dict[tuple[str, str], float] = {}
+        self._values_row = boxed(row(label("Values to compare", "muted"), (self.values, 1)))
+        heading = row(label("Set", "muted"), self.name, (self._values_row, 100), None)
+        hint = label("How often the row was preferred to the column. Type over the sample counts.", "muted")
+        self.setLayout(column(heading, hint, (self.matrix, 1), spacing=3))
+        self.name.textEdited.connect(self.rebuild)
+        self.values.entered.connect(self._list_values)
+        self.matrix.entered.connect(self._count)
+        self.matrix.refused.connect(self.complain)
+
+    def refresh(self) -> Draft | None:
+        variable = self.variable
+        require(
+            len(variable.categories) <= MAX_ITEMS,
+            f"Rank ordering compares at most {MAX_ITEMS} items; '{variable.name}' has more categories",
+        )
+        if not self._values:
+            step = round_step(variable.span, 100)
+            self._values = tuple(on_grid(value, step) for value in np.linspace(*variable.range, 5).tolist())
+        self._items = items = variable.categories or tuple(f"{value:.12g}" for value in self._values)
+        self._values_row.setVisible(not variable.categories)
+        self.values.show_text(", ".join(items))
+        wins = self._wins()
+        self.matrix.show_matrix(items, items, wins, top=float(np.nan_to_num(wins).max()) or 1)
+        degrees = rank_degrees(wins).tolist()
+        shape = CategorySet(tuple(degrees)) if variable.categories else ranked_values(self._values, wins)
+        listed = "; ".join(f"{item}: {degree:.3g}" for item, degree in zip(items, degrees, strict=True))
+        term = Term(self.name.text().strip() or "preferred", shape)
+        return Draft((term,), findings=f"Each row's sum, divided by the largest. {listed}.")
+
+    def _wins(self) -> Floats:
+        """The typed counts, and for other pairs a sample poll that favours the first category or the middle value."""
+        places = np.arange(len(self._items))
+        distances = places if self.variable.categories else np.abs(places - places.mean())
+        wins = np.round(VOTERS / (1 + np.exp(1.2 * (distances[:, None] - distances))))
+        for (winner, loser), count in self._counts.items():
+            if winner in self._items and loser in self._items:
+                wins[self._items.index(winner), self._items.index(loser)] = count
+        np.fill_diagonal(wins, np.nan)
+        return wins
+
+    def _count(self, winner: int, loser: int, count: float) -> None:
+        if count < 0:
+            self.complain("A count of preferences is 0 or more")
+        else:
+            self._counts[self._items[winner], self._items[loser]] = count
+            self.rebuild()
+
+    def _list_values(self, text: str) -> None:
+        # A comma between digits is a decimal one wherever spaces or semicolons do the separating.
+        words = [
+            word
+            for word in re.split(r",?[\s;]+|,$" if re.search(r"[\s;]", text.strip()) else ",", text)
+            if word
+        ]
+        values = [value for word in words if (value := read_number(word)) is not None]
+        try:
+            require(len(values) == len(words), "Write the values as numbers, as in 10, 12.5, 15")
+            require(2 <= len(values) <= MAX_ITEMS, f"List from 2 to {MAX_ITEMS} values to compare")
+            require(len(set(values)) == len(values), "A value to compare is listed twice")
+        except UserError as error:
+            self.complain(str(error))
+        else:
+            self._values = tuple(sorted(values))
+            self.rebuild()

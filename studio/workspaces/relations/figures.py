@@ -1,0 +1,39 @@
+"""The plots of Sets and relations, for `fuzzystudio plot`."""
+
+from functools import partial
+
+from ....engine.errors import UserError
+from ....projects.project import Project
+from ....projects.sessions.relations import RelationsSession
+from ....widgets.arrow_diagram import ArrowDiagram
+from .operation_plot import PLOTS, OperationPlot
+
+
+def _session(project: Project) -> RelationsSession:
+    if project.relations is None:
+        raise UserError("The project holds nothing from Sets and relations")
+    return project.relations
+
+
+def operation(key: str, project: Project, names: list[str]) -> OperationPlot:
+    session, plot = _session(project), OperationPlot(PLOTS[key][1])
+    plot.show_sets(session)
+    return plot
+
+
+def relations(project: Project, names: list[str]) -> ArrowDiagram:
+    chain, diagram = _session(project).chain, ArrowDiagram("R and S")
+    diagram.show_relations(chain.universes, (chain.matrix(0), chain.matrix(1)))
+    return diagram
+
+
+def composition(project: Project, names: list[str]) -> ArrowDiagram:
+    session, diagram = _session(project), ArrowDiagram("R ∘ S", 2)
+    diagram.show_relations(session.chain.universes[::2], (session.chain.composed(session.composition),))
+    return diagram
+
+
+FIGURES = {key: partial(operation, key) for key in PLOTS} | {
+    "relations": relations,
+    "composition": composition,
+}

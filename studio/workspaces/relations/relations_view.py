@@ -1,0 +1,186 @@
+"""Two relations to edit, and their composition, as matrices and as arrows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QWidget
+
+from ....engine.errors import UserError
+from ....engine.relations import MAX_ELEMENTS, Chain, Composition, Universe
+from ....projects.sessions.relations import CHAINS, RelationsSession
+from ....widgets.arrow_diagram import ArrowDiagram
+from ....widgets.controls import Choice, TextField, column, label, panel, row, tooltip
+from ....widgets.matrix_editor import ROW_HEIGHT, MatrixEditor
+from ....widgets.plot import shortened
+
+SET_COLOUR = 10
+# A cell's working spells out this many ways through Y; with more, it lists only their strengths.
+MOST_SPELLED = 6
+
+
+class UniverseForm(QWidget):
+    """A universe's name, size and elements, and the degrees of its set."""
+
+    def __init__(self, letter: str) -> None:
+        super().__init__()
+        self.name = TextField(f"Name of {letter}", 96)
+        self.count = QSpinBox(minimum=1, maximum=MAX_ELEMENTS, keyboardTracking=False)
+        self.count.setAccessibleName(f"Size of {letter}")
+        self.count.setToolTip(tooltip("The number of elements"))
+        self.elements = TextField(f"Elements of {letter}")
+        self.elements.setToolTip(tooltip("The elements' labels, separated by commas"))
+        self.degrees = MatrixEditor(f"The set on {letter}", SET_COLOUR)
+        self.degrees.setToolTip(tooltip("A fuzzy set on these elements. Only a Cartesian product reads it."))
+        self.degrees.setFixedHeight(2 * ROW_HEIGHT + 18)
+        self.setLayout(
+            column(
+                row(label(letter, "heading"), self.name, self.count, (self.elements, 1)),
+                self.degrees,
+                spacing=2,
+            )
+        )
+
+    def show_universe(self, universe: Universe, is_read: bool) -> None:
+        self.name.show_text(universe.name)
+        self.elements.show_text(", ".join(universe.elements))
+        with QSignalBlocker(self.count):
+            self.count.setValue(len(universe.elements))
+        self.degrees.show_matrix(["set"], universe.elements, np.array([universe.degrees]))
+        self.degrees.setEnabled(is_read)
+
+
+class RelationsView(QWidget):
+    # The name of an undo step, and the session after it.
+    edited = Signal(str, object)
+    refused = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._session = RelationsSession()
+        self.example = Choice("Example", characters=16)
+        self.composition = Choice("Composition", ((name, name) for name in get_args(Composition)), 10)
+        self.universes = [UniverseForm(letter) for letter in "XYZ"]
+        self.matrices = [MatrixEditor(f"Relation {name}", colour) for colour, name in enumerate("RS")]
+        self.products = [QCheckBox(f"Cartesian product {pair}") for pair in ("X × Y", "Y × Z")]
+        self.result = MatrixEditor("R ∘ S", 2, editable=False)
+        self.arrows, self.result_arrows = (
+            ArrowDiagram("R and S as arrows"),
+            ArrowDiagram("R ∘ S as arrows", 2),
+        )
+        self.working = label(wrap=True)
+        self.working.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._lay_out()
+        self._connect()
+
+    def _lay_out(self) -> None:
+        headings = (
+            row(label("R: from X to Y", "heading"), None, self.products[0]),
+            row(label("S: from Y to Z", "heading"), None, self.products[1]),
+            row(label("R ∘ S: from X to Z", "heading"), None, label("Click a cell to trace it", "muted")),
+        )
+        grid = QGridLayout()
+        grid.setSpacing(6)
+        for place, matrix in enumerate((*self.matrices, self.result)):
+            grid.addWidget(panel(self.universes[place]), 0, place)
+            grid.addWidget(panel(headings[place], (matrix, 1)), 1, place)
+            grid.setColumnStretch(place, 1)
+            matrix.setMinimumHeight(4 * ROW_HEIGHT)
+            matrix.setSizePolicy(matrix.sizePolicy().Policy.Ignored, matrix.sizePolicy().Policy.Ignored)
+        grid.addWidget(panel(self.arrows), 2, 0, 1, 2)
+        grid.addWidget(panel(self.result_arrows), 2, 2)
+        grid.setRowStretch(1, 4)
+        grid.setRowStretch(2, 5)
+        settings = row(
+            label("Example", "muted"), self.example, label("   Composition", "muted"), self.composition, None
+        )
+        self.setLayout(column(settings, (grid, 1), panel(self.working)))
+
+    def _connect(self) -> None:
+        self.example.chosen.connect(lambda name: self._edit("Pick an example", lambda c: CHAINS.get(name, c)))
+        self.composition.chosen.connect(
+            lambda name: self.edited.emit("Choose a composition", replace(self._session, composition=name))
+        )
+        self.result.currentCellChanged.connect(self._trace)
+        for place, form in enumerate(self.universes):
+            self._connect_universe(place, form)
+        for link in range(2):
+            self._connect_relation(link)
+
+    def _connect_universe(self, place: int, form: UniverseForm) -> None:
+        def relabel(text: str) -> None:
+            labels = [part.strip() for part in text.split(",") if part.strip()]
+            self._edit("Change the elements", lambda chain: chain.with_elements(place, labels))
+
+        form.elements.entered.connect(relabel)
+        form.name.entered.connect(
+            lambda name: self._edit("Rename a universe", lambda c: c.with_name(place, name))
+        )
+        form.count.valueChanged.connect(
+            lambda size: self._edit("Resize a universe", lambda c: c.with_size(place, size))
+        )
+        form.degrees.entered.connect(
+            lambda _, element, degree: self._edit(
+                "Change a set", lambda c: c.with_degree(place, element, degree)
+            )
+        )
+        form.degrees.refused.connect(self.refused)
+
+    def _connect_relation(self, link: int) -> None:
+        self.matrices[link].entered.connect(
+            lambda *cell: self._edit("Change a relation", lambda chain: chain.with_pair(link, *cell))
+        )
+        self.matrices[link].refused.connect(self.refused)
+        self.products[link].setToolTip(
+            tooltip("Each pair gets the lower of its two degrees in the sets above")
+        )
+        self.products[link].clicked.connect(
+            lambda on: self._edit(
+                "Change a relation", lambda c: c.with_relation(link, None if on else c.matrix(link))
+            )
+        )
+
+    def _edit(self, text: str, change: Callable[[Chain], Chain]) -> None:
+        try:
+            self.edited.emit(text, replace(self._session, chain=change(self._session.chain)))
+        except UserError as error:
+            self.refused.emit(str(error))
+
+    def show_session(self, session: RelationsSession) -> None:
+        self._session, chain = session, session.chain
+        example = next((name for name, known in CHAINS.items() if known == chain), None)
+        self.example.offer([(name, name) for name in CHAINS] + [(None, "Your own")] * (example is None))
+        self.example.select(example)
+        self.composition.select(session.composition)
+        is_product = [relation is None for relation in chain.relations]
+        for place, form in enumerate(self.universes):
+            form.show_universe(chain.universes[place], any(is_product[max(place - 1, 0) : place + 1]))
+        elements = [universe.elements for universe in chain.universes]
+        for link, matrix in enumerate(self.matrices):
+            matrix.show_matrix(elements[link], elements[link + 1], chain.matrix(link))
+            self.products[link].setChecked(is_product[link])
+        self.result.show_matrix(elements[0], elements[2], chain.composed(session.composition))
+        self._trace()
+
+    def _trace(self) -> None:
+        """Pick out the strongest way behind the chosen cell of the composition, and show its working."""
+        chain, composition = self._session.chain, self._session.composition
+        source, target = max(self.result.currentRow(), 0), max(self.result.currentColumn(), 0)
+        strengths, first, second = chain.paths(source, target, composition), chain.matrix(0), chain.matrix(1)
+        via = int(strengths.argmax())
+        self.arrows.show_relations(
+            chain.universes, (first, second), (source, via, target) if strengths[via] else ()
+        )
+        self.result_arrows.show_relations(chain.universes[::2], (self.result.values,), (source, target))
+        step = "min({:.4g}, {:.4g})" if composition == "max-min" else "{:.4g} × {:.4g}"
+        ways = map(step.format, first[source], second[:, target])
+        listed = ", ".join(
+            ways if len(strengths) <= MOST_SPELLED else (f"{value:.4g}" for value in strengths)
+        )
+        x, y, z = (
+            shortened(u.elements[i]) for u, i in zip(chain.universes, (source, via, target), strict=True)
+        )
+        verdict = f"The strongest way leads through {y}." if strengths[via] else "No way joins them."
+        self.working.setText(f"From {x} to {z}: max({listed}) = {strengths[via]:.4g}. {verdict}")
