@@ -23,7 +23,7 @@ def scaled_mass(sets: tuple[OutputSet, ...], strengths: list[Floats]) -> tuple[F
         return _of_lines(lines, sets[0].range[0], len(strengths[0]))
     tails = [found.flanks[0] for found in sets if found.flanks and isinstance(found.flanks[0], Tail)]
     if len(tails) == len(sets) <= MAX_GAUSSIANS:
-        parts = np.array_split(strengths, len(strengths[0]) // ROWS_AT_ONCE + 1, axis=1)
+        parts = np.array_split(np.array(strengths), len(strengths[0]) // ROWS_AT_ONCE + 1, axis=1)
         area, moment = np.hstack([_of_gaussians(tails, part, *sets[0].range) for part in parts])
         return area, moment
     return None

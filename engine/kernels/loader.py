@@ -21,8 +21,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-# A compilation that has taken this long is given up for dead.
-COMPILE_SECONDS = 120
+# Another process's compilation that has taken this long is given up for dead.
+COMPILE_SECONDS = 45
 _log = logging.getLogger(__name__)
 
 

@@ -9,7 +9,8 @@ from pytest import approx
 from random_systems import CURVED, STRAIGHT, T_CONORMS, T_NORMS, random_rows, random_system
 from small_systems import answer, answers, base, dials, rule
 
-from fuzzystudio.engine.defuzzifiers import aggregate
+from fuzzystudio.engine import defuzzifiers
+from fuzzystudio.engine.defuzzifiers import aggregate, outline, scaled
 from fuzzystudio.engine.flags import Flag
 from fuzzystudio.engine.inference import conclusions, trace
 from fuzzystudio.engine.model import Consequent, Term
@@ -235,3 +236,21 @@ def test_every_method_equals_its_definition_on_a_grid(method):
     for seed in range(12):
         system = random_system(seed, defuzzifiers=(method,), extras=("negated",), **choices)
         assert_brute_force_agrees(system, 2e-4)
+
+
+@pytest.mark.parametrize(
+    "shapes", [("triangle",), ("gaussian",), ("pi-curve",)], ids=lambda shapes: shapes[0]
+)
+@pytest.mark.parametrize("method", ["centroid", "bisector", "mean-of-maxima", "centre-of-largest-area"])
+def test_a_rows_answer_does_not_depend_on_its_batch(shapes, method, monkeypatch):
+    monkeypatch.setattr(scaled, "ROWS_AT_ONCE", 16)
+    monkeypatch.setattr(outline, "CELLS_AT_ONCE", 500)
+    monkeypatch.setattr(defuzzifiers, "NUMBERS_AT_ONCE", 250)
+    for seed, (implication, aggregation, samples) in enumerate(
+        [("min", "max", None), ("product", "max", None), ("min", "sum", None), ("min", "max", 11)]
+    ):
+        choices = {"implications": (implication,), "aggregations": (aggregation,), "defuzzifiers": (method,)}
+        system = replace(random_system(seed, output_shapes=shapes, **choices), samples=samples)
+        rows = random_rows(system, 50)
+        alone = [answer(system, *row)[0] for row in rows[::24]]
+        assert answers(system, rows)[0][::24] == approx(alone, abs=1e-6 * system.outputs[0].span, nan_ok=True)

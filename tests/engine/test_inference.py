@@ -274,7 +274,7 @@ def test_no_missing_value_goes_unflagged_and_rows_are_independent(kind):
 def test_many_rules_take_bounded_memory(monkeypatch):
     monkeypatch.setattr(plan, "BLOCK_NUMBERS", 500_000)
     system = base(aggregation="sum")
-    system, rows = replace(system, rules=system.rules * 250), np.linspace(0, 10, 4000)[:, None]
+    system, rows = replace(system, rules=system.rules * 50), np.linspace(0, 10, 20_000)[:, None]
     tracemalloc.start()
     infer(system, rows, compiled=False)
     peak = tracemalloc.get_traced_memory()[1]

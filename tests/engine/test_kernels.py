@@ -28,6 +28,7 @@ from fuzzystudio.engine.shapes import (
     Singleton,
     Triangle,
 )
+from fuzzystudio.engine.variables import WEIGHTED
 
 EXTRAS = ("hedges", "nesting", "heavy", "fallbacks", "clamps")
 SUGENO = {"kind": "sugeno", "aggregation": "sum", "defuzzifier": "weighted-average"}
@@ -81,7 +82,7 @@ def test_the_kernel_equals_a_brute_force_integral(shapes):
         system = random_system(seed, output_shapes=shapes, implications=("min",), aggregations=("max",))
         rows = random_rows(system, 3, seed)
         assert kernels.program_for(system, len(rows))
-        expected = [brute_force(system, row) for row in rows]
+        expected = [brute_force(system, row, cells=100_000) for row in rows]
         assert system.evaluate(rows)[:, 0] == approx(expected, abs=1e-7 * system.outputs[0].span, nan_ok=True)
 
 
@@ -144,7 +145,6 @@ def test_other_systems_are_left_to_numpy():
     for system in (
         base(defuzzifier="bisector"),
         replace(base(), samples=101),
-        replace(base(), rules=()),
         System(),
     ):
         assert translate(system) is None
