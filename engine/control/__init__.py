@@ -1,0 +1,1 @@
+"""Closed loops: plants, simulation, controllers learned by reinforcement, and the gear shift."""
