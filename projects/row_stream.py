@@ -2,7 +2,7 @@
 
 import csv
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TextIO
 
@@ -19,10 +19,10 @@ from .tables.sources import MAX_LINE
 _UNDIVIDED = "\x1f"
 
 
-def _split(line: str, delimiter: str) -> Row:
-    text = line.strip() if delimiter == " " else line
+def _split(line: str, delimiter: str, more: Iterable[str] = ()) -> Row:
+    lines = chain([line.strip() if delimiter == " " else line], more)
     try:
-        return [cell.strip() for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))]
+        return [cell.strip() for cell in next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))]
     except csv.Error as error:
         raise UserError(f"{quote(line)} is no row of a table ({error})") from None
 
@@ -84,23 +84,35 @@ class RowStream:
     def _numbered(stream: TextIO) -> Iterator[tuple[int, str]]:
         for count, line in enumerate(iter(lambda: stream.readline(MAX_LINE), ""), 1):
             require(len(line) < MAX_LINE, f"Line {count} is longer than the limit of {MAX_LINE:,} characters")
-            require("\0" not in line, f"Line {count} is not UTF-8 text; name its encoding with --encoding")
+            require(
+                "\0" not in line, f"Line {count} is not text; if the stream is UTF-16, say --encoding utf-16"
+            )
             if not line.startswith("# "):
                 yield count, line.removeprefix("\ufeff")
 
     def __iter__(self) -> Iterator[tuple[Row, list[float]]]:
         """Each row's cells, and the numbers in the wanted columns, with NaN for a gap."""
         width, positions = len(self.header), [self.header.index(name) for name in self.columns]
-        for count, line in chain(self._waiting, self._lines):
-            row = _split(line, self._delimiter) or [""]
-            # In a single column an empty line is a gap.
-            if (column_names(row) == self.header or is_footer(row, width)) if any(row) else width > 1:
+        lines = chain(self._waiting, self._lines)
+        for count, line in lines:
+            # A quoted cell may run on into further lines.
+            row = _split(line, self._delimiter, (text for _, text in lines)) or [""]
+            if self._is_no_data(row):
                 continue
             require(
                 len(row) >= width and not any(row[width:]),
                 f"Line {count} has {len(row)} value(s) where the table has {width} ({quote(line)})",
             )
             yield row[:width], [self._number(row[i], count, self.header[i]) for i in positions]
+
+    def _is_no_data(self, row: Row) -> bool:
+        width = len(self.header)
+        if not any(row):
+            # In a single column an empty line is a gap.
+            return width > 1
+        # A full row with only a label looks like a closing remark, but here it may be a gap with more to come.
+        is_gap = len(row) >= width and not any(row[1:])
+        return column_names(row) == self.header or (is_footer(row, width) and not is_gap)
 
     def _number(self, cell: str, line: int, column: str) -> float:
         if cell.lower() in NUMBER_GAPS:

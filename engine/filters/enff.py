@@ -11,7 +11,7 @@ from ..inference import infer
 from ..model import System
 from ..options import make_options, option
 from . import channel_loop, core_loop, rule_loop
-from .knowledge import LEVELS, decision_base, parameter_base, require_stateless, roles
+from .knowledge import LEVELS, decision_base, decision_roles, parameter_base
 from .loops import Loop
 from .program import MAX_TERMS, compile_base, evolved_base
 from .samples import as_samples
@@ -114,12 +114,7 @@ class Enff:
             core["centres"][:count], core["parents"][:count], core["population"] = homes, range(count), count
 
     def use_decision(self, system: System) -> None:
-        current, _ = roles(system, system.inputs, ("current", "previous"))
-        require_stateless(system)
-        require(
-            len(system.outputs) == 1 and system.class_output is None,
-            f"'{system.name}' needs one output, the number ds",
-        )
+        current, _ = decision_roles(system)
         self._decision = system
         self._decision_inputs = ("previous", "current") if current else ("current", "previous")
 

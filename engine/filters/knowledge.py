@@ -85,3 +85,13 @@ def require_stateless(system: System) -> None:
             f"In '{system.name}', '{output.name}' keeps its previous value where no rule fires, "
             "which the filter cannot follow; give it a fallback instead",
         )
+
+
+def decision_roles(system: System) -> tuple[int, int]:
+    """The positions of the current and the previous estimate, in a system that can make the decision."""
+    require_stateless(system)
+    require(
+        len(system.outputs) == 1 and system.class_output is None,
+        f"'{system.name}' needs one output, the number ds",
+    )
+    return roles(system, system.inputs, ("current", "previous"))

@@ -68,6 +68,8 @@ class Program(NamedTuple):
     output_terms: Any
     registers: Floats
     overlaps: Floats
+    # −1 / 2σ² if all candidates are alike Gaussians, whose overlaps mirror each other; otherwise 0.
+    mirror_rate: float
 
 
 def centre_and_width(shape: shapes.Shape) -> tuple[float, float]:
@@ -144,7 +146,16 @@ class _Compiler:
             np.array(terms, _OUTPUT_TERM),
             registers,
             np.zeros((MAX_TERMS, MAX_TERMS)),
+            self.mirror_rate(candidates),
         )
+
+    def mirror_rate(self, candidates: Any) -> float:
+        (low, high), width = _limits(self.a), float(candidates[0]["width"])
+        alike = all(
+            term.shape == shapes.Gaussian(home, width or 1) and term.height == 1
+            for term, home in zip(self.a.terms, candidates["home"], strict=True)
+        )
+        return -0.5 / width / width if alike and width > 1e-100 and low <= -1 and high >= 1 else 0.0
 
     def check(self) -> None:
         system = self.system

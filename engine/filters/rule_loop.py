@@ -164,31 +164,35 @@ def _conclude(output: Any, terms: Any, centres: Any, registers: Any, count: int)
         values[i] = min(max(value, output["low"]), output["high"]) if fired else output["when_silent"]
 
 
+def _fill_overlaps(program: Any, centres: Any, parents: Any, count: int) -> None:
+    overlaps = program.overlaps
+    if program.mirror_rate:
+        for j in range(count):
+            overlaps[j, j] = 1.0
+            for i in range(j):
+                distance = centres[i] - centres[j]
+                overlaps[j, i] = overlaps[i, j] = math.exp(program.mirror_rate * distance * distance)
+    else:
+        for j in range(count):
+            term = program.candidates[parents[j]]
+            _fill_degrees(overlaps[j], centres, count, term, centres[j], program.numbers)
+
+
 def evaluate_rules(program: Any, centres: Any, parents: Any, count: int) -> None:
     """From the ERROR row to the PENALTY and TRUST rows. On the way, `program.overlaps[j, i]` becomes the
     membership of centre i in candidate j."""
-    registers, numbers = program.registers, program.numbers
+    registers, terms, overlaps = program.registers, program.candidates, program.overlaps
+    errors, own = registers[ERROR], registers[OWN_DEGREE]
     for index in range(len(program.levels)):
-        _fill_degrees(
-            registers[FIRST_LEVEL + index],
-            registers[ERROR],
-            count,
-            program.levels[index],
-            program.levels[index]["home"],
-            numbers,
-        )
-    own = registers[OWN_DEGREE]
+        level = program.levels[index]
+        _fill_degrees(registers[FIRST_LEVEL + index], errors, count, level, level["home"], program.numbers)
+    _fill_overlaps(program, centres, parents, count)
     for j in range(count):
-        term, degrees = program.candidates[parents[j]], program.overlaps[j]
-        _fill_degrees(degrees, centres, count, term, centres[j], numbers)
+        term = terms[parents[j]]
         for i in range(count):
-            own[i] += degrees[i]
+            own[i] += overlaps[j, i]
         # Neighbours that share their code fire together, on the sum of their degrees.
-        if (
-            j + 1 == count
-            or not term["sharers"]
-            or term["sharers"] != program.candidates[parents[j + 1]]["sharers"]
-        ):
+        if j + 1 == count or not term["sharers"] or term["sharers"] != terms[parents[j + 1]]["sharers"]:
             _fire(program.code, term["first_line"], term["end_line"], registers, count)
             for i in range(count):
                 own[i] = 0.0

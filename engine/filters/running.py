@@ -182,8 +182,9 @@ class RunningEann(Running):
             signal, names, lags = "y", ("u1", "u2", "u3"), ()
             self._signal, self._inputs, self._truth = trial.y, trial.inputs, trial.weights
         else:
-            signal, names, lags = session.columns[0], session.inputs, session.lags
-            require(signal not in names, f"'{signal}' cannot be its own input; use lags for its past")
+            signal, lags = session.columns[0], session.lags
+            # As its own input, the signal would be read before it is predicted.
+            names = tuple(name for name in session.inputs if name != signal)
             self._signal, self._truth = record[signal], np.empty((0, 0))
             self._inputs = np.array([record[name] for name in names]).reshape(len(names), len(self._signal)).T
         super().__init__(settings, (signal,), len(self._signal))

@@ -47,6 +47,7 @@ def test_the_columns_are_the_filters(both):
         "\ufefft;Y\r\n1;1,5\r\n2;NA\r\n3;−2,25\r\n4;1.200\r\n5;3\r\n",
         "Boiler log\n\nt\ty\n1\t1.5\n2\t?\n\n3\t-2.25\n4\t1.2e3\n5\t3\nTotal\t1202.25\n",
         't,y\n1, 1.5\n2,inf\n# cleaned\n3,-2.25\nt,y\n4,"1,200"\n5,3',
+        'note,y\n"two\nlines",1.5\n5" pipe,\n,-2.25\n,1200\n,3\n',
         "y\n1,5\n\n-2,25\n1200\n3\n",
         "t y\n1  1.5\n2 nan\n3 -2.25\n4 1200\n5 3\n",
     ],

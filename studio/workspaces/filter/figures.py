@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from ....engine.errors import require
-from ....engine.filters.knowledge import roles
+from ....engine.filters.knowledge import decision_roles
 from ....engine.filters.layers import layers_of
 from ....engine.filters.trace import TRACED_SAMPLES, Stretch, Trace
 from ....engine.model import System
@@ -21,7 +21,7 @@ FRESH_SAMPLES = 500
 
 
 def decision_surface(system: System) -> Surface:
-    return sample_surface(system, np.zeros(2), *roles(system, system.inputs, ("current", "previous")))
+    return sample_surface(system, np.zeros(2), *decision_roles(system))
 
 
 def _stretch(project: Project, names: list[str], enff_only: bool) -> Stretch:

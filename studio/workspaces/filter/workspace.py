@@ -82,7 +82,7 @@ class FilterWorkspace(Workspace):
         )
         self._pages.addWidget(boxed(column(self.figures, (self.views, 1))))
         side = panel(scrolling(self.setup))
-        side.setFixedWidth(272)
+        side.setFixedWidth(296)
         controls = row(self.run, self.step, self.restart, self.speed, (self.status, 1), self.export)
         self.setLayout(row(side, (panel(controls, self.message, (self._pages, 1)), 1)))
         self._connect()
