@@ -5,6 +5,7 @@ It needs ../shared/systems, and for the last rows: apt install fuzzylite octave-
 Results agree if they lie within 0.1% of the output's range of the file's reference outputs.
 """
 
+import re
 import shutil
 import sys
 import tempfile
@@ -27,31 +28,37 @@ SLOW_ROWS = 5
 OCTAVE_SAMPLES = 2001
 
 
-def unsupported_by_fuzzylite(system, changes):
+def unsupported_by_fuzzylite(changes):
     """Why fuzzylite 6 is known to compute something else, if it is."""
     if any("fuzzylite 6 adds them up" in change for change in changes):
         return "it adds up rules that share a singleton"
     return None
 
 
-def unsupported_by_octave(system):
-    if any(output.defuzzifier == "bisector" for output in system.outputs):
-        return "its bisector gives a sample's index"
-    return None
+def unsupported_by_octave(text, changes):
+    """Which feature of a .fis export Octave's toolkit is known to lack, if any."""
+    lacking = {
+        "vertical edges": any("Vertical edges" in change for change in changes),
+        "fuzzylite's shapes": any("which fuzzylite reads" in change for change in changes),
+        "blanks in a term's name": re.search(r"^MF\d+='[^']*[ ,:=]", text, re.MULTILINE),
+        "a bell of fractional steepness": re.search(r"'gbellmf',\[\S+ \d*\.", text),
+        "a working bisector": "'bisector'" in text,
+    }
+    return next((feature for feature, present in lacking.items() if present), None)
 
 
 def main():
     outcomes = defaultdict(lambda: defaultdict(list))
 
     def judge(check, name, system, found, expected, excuse=None):
-        if isinstance(found, Rejected):
-            outcomes[check]["tool lacks a feature"].append(f"{name}: {found}")
-        elif (worst := gap(system, found, expected)) <= TOLERANCE:
+        rejected = isinstance(found, Rejected)
+        worst = np.inf if rejected else gap(system, found, expected)
+        if worst <= TOLERANCE:
             outcomes[check]["agree"].append(name)
         elif excuse:
             outcomes[check]["tool lacks a feature"].append(f"{name}: {excuse}")
         else:
-            outcomes[check]["differ"].append(f"{name}: {worst:.2%}")
+            outcomes[check]["differ"].append(f"{name}: {found if rejected else f'{worst:.2%}'}")
 
     folder = Path(tempfile.mkdtemp())
     for_octave = []
@@ -81,7 +88,8 @@ def main():
                 continue
             judge(check, path.name, system, parse_system(text, suffix).system.evaluate(rows), expected)
             if suffix == ".fis":
-                for_octave.append((path.name, system, text, rows[:SLOW_ROWS], expected[:SLOW_ROWS]))
+                excuse = unsupported_by_octave(text, changes)
+                for_octave.append((text, rows[:SLOW_ROWS], path.name, system, expected[:SLOW_ROWS], excuse))
             elif shutil.which("fuzzylite"):
                 exported = folder / f"exported{suffix}"
                 exported.write_text(text, encoding="utf-8")
@@ -90,12 +98,12 @@ def main():
                 except Rejected as error:
                     outcomes[f"fuzzylite reads {suffix}"]["differ"].append(f"{path.name}: {error}")
                     continue
-                excuse = unsupported_by_fuzzylite(system, changes)
+                excuse = unsupported_by_fuzzylite(changes)
                 judge(f"fuzzylite reads {suffix}", path.name, system, found, expected, excuse)
-    jobs = [(text, rows) for _, _, text, rows, _ in for_octave]
+    jobs = [job[:2] for job in for_octave]
     results = by_octave(folder, jobs, OCTAVE_SAMPLES) if shutil.which("octave-cli") else None
-    for (name, system, _, _, expected), found in zip(for_octave, results or (), strict=False):
-        judge("Octave reads .fis", name, system, found, expected, unsupported_by_octave(system))
+    for (_, _, name, system, expected, excuse), found in zip(for_octave, results or (), strict=False):
+        judge("Octave reads .fis", name, system, found, expected, excuse)
     shutil.rmtree(folder)
     report(outcomes)
 

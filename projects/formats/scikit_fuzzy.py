@@ -16,7 +16,7 @@ from .parts.logic import ALWAYS, connectives, operators
 from .parts.losses import is_flat_outside, note_description
 from .parts.names import distinct, identifier, renamed
 from .parts.notes import Notes, names_of, shown
-from .parts.rewrites import enabled_rules, plain, with_derived_terms
+from .parts.rewrites import enabled_rules, plain, rule_numbers, with_derived_terms
 from .parts.shapes import Spelling, spell
 from .parts.text import spelling, within, written
 
@@ -122,6 +122,7 @@ def _prepared(system: System, changes: Notes) -> System:
             output.has_area,
             f"scikit-fuzzy has only Mamdani outputs defuzzified by area, and {shown(output.name)} is none",
         )
+    numbers = rule_numbers(system)
     system = plain(enabled_rules(system, changes), changes)
     require(system.rules, "scikit-fuzzy needs at least one rule")
     for output in system.outputs:
@@ -130,7 +131,7 @@ def _prepared(system: System, changes: Notes) -> System:
             f"scikit-fuzzy has only min implication and max aggregation, and {shown(output.name)} takes "
             f"{output.implication} and {output.aggregation}",
         )
-    for number, rule in enumerate(system.rules, 1):
+    for number, rule in zip(numbers, system.rules, strict=False):
         with within(f"rule {number}"):
             require(
                 all(each.source == "input" for each in rule.conditions),

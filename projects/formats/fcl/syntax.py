@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from ....engine.errors import UserError
-from ..parts.rule_text import RULE_GRAMMAR, parse
+from ..parts.rule_text import RULE_GRAMMAR, parse, refuse_too_many_rules
 
 if TYPE_CHECKING:
     from lark import Tree
@@ -50,4 +50,6 @@ def function_blocks(text: str) -> list["Tree[Any]"]:
             raise UserError(f"line {line}: the comment that opens here is never closed")
         return " " + "\n" * comment[0].count("\n")
 
-    return parse(_COMMENT.sub(blank, text), _GRAMMAR, "file").children
+    code = _COMMENT.sub(blank, text)
+    refuse_too_many_rules(code)
+    return parse(code, _GRAMMAR, "file").children

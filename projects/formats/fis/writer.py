@@ -25,7 +25,14 @@ from ..parts.logic import alternatives, connectives, operators
 from ..parts.losses import note_clamps, note_description, note_fallbacks
 from ..parts.names import RULE_WORDS, identifier, renamed
 from ..parts.notes import Notes, listed, shown
-from ..parts.rewrites import enabled_rules, plain, polynomials_as_formulas, shares_terms, with_derived_terms
+from ..parts.rewrites import (
+    enabled_rules,
+    plain,
+    polynomials_as_formulas,
+    rule_numbers,
+    shares_terms,
+    with_derived_terms,
+)
 from ..parts.shapes import FAR, simplest, spell
 from ..parts.text import one_line, spelling, within, written
 from . import words
@@ -70,6 +77,7 @@ def _quotable(name: str) -> str:
 
 
 def _prepared(system: System, changes: Notes) -> System:
+    numbers = rule_numbers(system)
     system = plain(enabled_rules(system, changes), changes)
     for index, output in enumerate(system.outputs):
         require(output.kind != "tsukamoto", f"it has no Tsukamoto outputs, such as {shown(output.name)}")
@@ -80,7 +88,7 @@ def _prepared(system: System, changes: Notes) -> System:
                 "whereas a Sugeno system counts every rule",
             )
     rules: list[Rule] = []
-    for number, rule in enumerate(system.rules, 1):
+    for number, rule in zip(numbers, system.rules, strict=False):
         with within(f"rule {number}"):
             rules += _flat_rules(system, rule, changes)
     system = replace(system, rules=tuple(rules))

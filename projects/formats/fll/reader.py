@@ -8,13 +8,13 @@ import numpy as np
 
 from ....engine import formula
 from ....engine.errors import UserError, require
-from ....engine.model import MAX_RULES, Output, System, Term
+from ....engine.model import Output, System, Term
 from ....engine.shapes import Formula, Shape, Singleton
 from ....engine.variables import OUTPUT_SHAPES, OutputKind
 from ..parts import fuzzylite
 from ..parts.drafts import BlockDraft, SystemDraft, TermDraft, VariableDraft
 from ..parts.notes import Notes, names_of, shown
-from ..parts.rule_text import RULE_GRAMMAR, parse
+from ..parts.rule_text import RULE_GRAMMAR, parse, refuse_too_many_rules
 from ..parts.text import (
     meaning,
     numbered_lines,
@@ -57,7 +57,7 @@ def read(text: str, notes: Notes) -> System:
 def _draft(text: str, notes: Notes) -> SystemDraft:
     draft = SystemDraft()
     current: SystemDraft | VariableDraft | BlockDraft | None = None
-    rule_count = 0
+    refuse_too_many_rules(text)
     for line, whole in numbered_lines(text):
         written_key, colon, value = (part.strip() for part in whole.partition("#")[0].partition(":"))
         key = _OLD_KEYS.get(written_key.lower(), written_key.lower())
@@ -65,8 +65,6 @@ def _draft(text: str, notes: Notes) -> SystemDraft:
             continue
         with within(f"line {line}"):
             require(colon, f"found {shown(written_key)} where 'key: value' should be")
-            rule_count += key == "rule"
-            require(rule_count <= MAX_RULES, f"a system can have at most {MAX_RULES:,} rules")
             match key, current:
                 case "engine", _:
                     require(current is None, "a file holds one Engine, which comes first")

@@ -91,19 +91,19 @@ def rule_blocks(system: System, by_aggregation: bool, changes: Notes) -> list[tu
             output.aggregation if by_aggregation else None,
         )
 
-    def spelled(consequent: Consequent, number: int) -> Consequent:
+    def spelled(consequent: Consequent) -> Consequent:
         hedges = _in_words(consequent.hedges)
         require(
             hedges is not None and "any" not in hedges,
-            f"rule {number}: it has no such hedge for a conclusion",
+            f"it has no such hedge for a conclusion on {shown(system.outputs[consequent.output].name)}",
         )
         return replace(consequent, hedges=hedges)
 
     chained = any(each.source != "input" for rule in system.rules for each in rule.conditions)
     placed: list[tuple[Block, Rule]] = []
-    for number, rule in enumerate(system.rules, 1):
+    for rule in system.rules:
         rule = with_conditions(rule, lambda each: replace(each, hedges=_in_words(each.hedges)))
-        consequents = [spelled(each, number) for each in rule.consequents]
+        consequents = list(map(spelled, rule.consequents))
         blocks = [block_of(rule, each) for each in consequents]
         # fuzzylite 6 carries one conclusion's hedges over to the next.
         if len(consequents) > 1 and (

@@ -140,8 +140,10 @@ class SystemDraft:
     ) -> System:
         """The system, given the finished variables. `source` is what a condition on an output reads."""
         self._check_terms(outputs, notes)
-        conjunction: TNorm = next((block.conjunction for block in self.blocks if block.conjunction), "min")
-        disjunction: TConorm = next((block.disjunction for block in self.blocks if block.disjunction), "max")
+        conjunctions: list[TNorm] = [block.conjunction for block in self.blocks if block.conjunction]
+        disjunctions: list[TConorm] = [block.disjunction for block in self.blocks if block.disjunction]
+        conjunction = conjunctions[0] if conjunctions else "min"
+        disjunction = disjunctions[0] if disjunctions else "max"
         reader = RuleReader(inputs, outputs, source, notes)
         rules: list[Rule] = []
         concluding: list[list[BlockDraft]] = [[] for _ in outputs]

@@ -196,6 +196,11 @@ def polynomials_as_formulas(system: System, changes: Notes) -> System:
     )
 
 
+def rule_numbers(system: System) -> list[int]:
+    """The numbers, as the user knows them, of the rules that `enabled_rules` and `plain` keep."""
+    return [number for number, rule in enumerate(system.rules, 1) if rule.enabled and rule.consequents]
+
+
 def enabled_rules(system: System, changes: Notes) -> System:
     if off := [str(number) for number, rule in enumerate(system.rules, 1) if not rule.enabled]:
         changes.tell(f"Disabled rules are left out: {listed(off)}")

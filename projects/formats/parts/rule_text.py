@@ -1,11 +1,13 @@
 """Rules in words, as FCL and FLL write them."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 from ....engine.errors import UserError, require
-from ....engine.model import Compound, Condition, Consequent, Rule, System, Variable, all_of
+from ....engine.model import MAX_RULES, Compound, Condition, Consequent, Rule, System, Variable, all_of
 from ....engine.operators import Hedge
 from ....engine.rules import MAX_NESTING
 from .logic import ALWAYS, NEVER, joined, negation
@@ -62,6 +64,13 @@ def parse(text: str, grammar: str, start: str, first_line: int = 1) -> "Tree[Any
         {_TOKEN_WORDS.get(name) or f"'{parser.get_terminal(name).pattern.value}'" for name in wanted}
     )
     raise UserError(f"line {line + first_line - 1}: {found} where {' or '.join(words)} should be")
+
+
+def refuse_too_many_rules(text: str) -> None:
+    """Count the rules before they are parsed, which takes far longer."""
+    for beyond in islice(re.finditer(r"\brule\b", text, re.IGNORECASE), MAX_RULES, None):
+        line = text.count("\n", 0, beyond.start()) + 1
+        raise UserError(f"line {line}: a system can have at most {MAX_RULES:,} rules")
 
 
 def name_of(node: "Tree[Any]") -> str:

@@ -61,6 +61,17 @@ def test_very_long_lines(suffix, filler):
     opens(re.sub(r"\blo\b", lambda found: found[0] + filler * 20_000, text), suffix)
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_too_many_rules_are_refused(suffix):
+    rule = {
+        ".fis": "1, 1 (1) : 1\n",
+        ".fcl": "RULE 1 : IF x IS lo THEN y IS A;\n",
+        ".fll": "rule: if x is lo then y is A\n",
+    }[suffix]
+    with pytest.raises(UserError, match="at most 100,000 rules"):
+        parse_system(edited(f"base{suffix}", {rule: rule * 100_000}), suffix)
+
+
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     path = tmp_path / "large.fis"
     with path.open("wb") as file:

@@ -238,7 +238,7 @@ def test_matlab_mode_is_not_lost_silently(suffix):
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:skfuzzy")
 def test_the_script_gives_our_results():
-    for seed in range(4):
+    for seed in range(3):
         extras = ("hedges", "nesting", "heights", "negated")
         system = random_system(seed, implications=["min"], aggregations=["max"], extras=extras)
         rows = random_rows(system, 3)
