@@ -12,7 +12,8 @@ from ..defuzzifiers.flanks import MILLS_RATIO
 
 # Fusing a multiplication with an addition is the only liberty taken with floating point.
 OPTIONS: dict[str, Any] = {"fastmath": {"contract"}, "error_model": "numpy", "no_cfunc_wrapper": True}
-inlined: Any = njit(**OPTIONS | {"forceinline": True, "no_cpython_wrapper": True})
+_INLINE: dict[str, Any] = OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+inlined: Any = njit(**_INLINE)
 
 # ln 2 in two parts, of which the first times any exponent is exact.
 _LN2_HIGH = 0.693145751953125
