@@ -7,9 +7,10 @@ import numpy as np
 
 from .arrays import Floats
 from .encoding import decode
+from .firing import Firing
 from .flags import Flag, describe
-from .inference import trace
-from .model import Condition, System
+from .inference import term_value, trace, tsukamoto_value
+from .model import Condition, Output, System
 from .sentences import condition_text, number, sentence, term_name
 
 
@@ -41,6 +42,15 @@ class Explanation:
     def __str__(self) -> str:
         rules = (f"  {rule.strength:.3f}  {rule.sentence}" for rule in self.fired)
         return "\n".join((*self.answers, *self.reasons, *rules))
+
+
+def offered_value(firing: Firing, output: Output, term: int, strength: Floats) -> Floats:
+    """The value that a rule of this strength offers to a weighted output."""
+    return (
+        tsukamoto_value(output, term, strength)
+        if output.kind == "tsukamoto"
+        else term_value(firing, output, term)
+    )
 
 
 def explain(system: System, row: Floats) -> Explanation:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats
-from .inference import term_value, trace
+from .explanations import offered_value
+from .inference import trace
 from .model import Condition, System
 from .sentences import number, term_name
 from .shapes import ClassLabel
@@ -120,7 +121,7 @@ def network_of(system: System, row: Floats, output: int) -> Network:
         tuple(Link(terms.index((c.variable, c.term)), place, degree(c), c.term) for c, place in tests),
     )
     answer = (Node(target.name, number(value), 1.0),)
-    if target.has_area or target.aggregation != "sum":
+    if target.has_area or (target.aggregation != "sum" and target.kind != "tsukamoto"):
         last = Layer(
             "Defuzzified", answer, tuple(Link(t, 0, level, t) for t, level in enumerate(activations))
         )
@@ -128,7 +129,9 @@ def network_of(system: System, row: Floats, output: int) -> Network:
     shares = strengths[rules] / (sum(strengths[list(concluded)]) or 1)
     straight = tuple(Link(place, place, share) for place, share in enumerate(shares))
     crossing = tuple(Link(a, b, shares[a] * (a == b)) for a in range(len(rules)) for b in range(len(rules)))
-    consequents = [term_value(firing, target, concluded[index])[0] for index in rules]
+    consequents = [
+        offered_value(firing, target, concluded[index], strengths[index, None])[0] for index in rules
+    ]
     return Network(
         (
             first,

@@ -184,18 +184,15 @@ def fit_sketch(places: Floats, degrees: Floats, span: tuple[float, float]) -> Fu
     return tidied(shape.rescaled(length, span[0]), length)
 
 
-def even_partition(low: float, high: float, count: int, inside: bool) -> list[FuzzySet]:
-    """Evenly spaced sets whose neighbours sum to 1.
+def even_partition(low: float, high: float, count: int, shoulders: bool = True) -> list[FuzzySet]:
+    """Triangles whose neighbours sum to 1, with peaks evenly spaced from one end to the other.
 
-    Inputs get shoulders that peak at the range's ends. With `inside`, all are whole triangles within the range,
-    as a centroid needs if a fully fired term is to give its peak.
+    With `shoulders`, the outer two stay at 1 beyond the ends.
     """
-    knots = [float(f"{knot:.12g}") for knot in np.linspace(low, high, count + 2 * inside)]
-    triangles: list[FuzzySet] = [
-        Triangle(knots[i], knots[i + 1], knots[i + 2]) for i in range(len(knots) - 2)
-    ]
-    return (
-        triangles
-        if inside
-        else [LeftShoulder(knots[0], knots[1]), *triangles, RightShoulder(knots[-2], knots[-1])]
-    )
+    step = (high - low) / (count - 1)
+    knots = [float(f"{knot:.12g}") for knot in np.linspace(low - step, high + step, count + 2)]
+    knots = [0.0 if abs(knot) < 1e-12 * step else knot for knot in knots]
+    sets: list[FuzzySet] = [Triangle(knots[i], knots[i + 1], knots[i + 2]) for i in range(count)]
+    if shoulders:
+        sets[0], sets[-1] = LeftShoulder(knots[1], knots[2]), RightShoulder(knots[-3], knots[-2])
+    return sets

@@ -5,6 +5,7 @@ fixed grammar would serve. A name can be put in double quotes, and #3 is the thi
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -29,8 +30,10 @@ class RuleTextError(UserError):
 def spellings(names: Sequence[str]) -> list[str]:
     """How to write each of these names so that it reads back as itself."""
 
+    counts = Counter(names)
+
     def spelling(index: int, name: str) -> str:
-        if not name.strip() or not name.isprintable() or names.count(name) > 1:
+        if not name.strip() or not name.isprintable() or counts[name] > 1:
             return f"#{index + 1}"
         words = name.casefold().split()
         # "very low" is plain enough: a whole name is matched before any hedge.
@@ -72,14 +75,18 @@ class RuleText:
         return f"({text})" if nested and len(part.parts) > 1 else text
 
     def _statement(self, variable: int, verb: str, hedges: tuple[Hedge, ...], term: int) -> str:
+        return f"{self.variable_names[variable]} {verb} {self.predicate(variable, hedges, term)}"
+
+    def predicate(self, variable: int, hedges: tuple[Hedge, ...], term: int) -> str:
+        """What follows "is"."""
         words = [hedge if isinstance(hedge, str) else f"power {hedge!r}" for hedge in hedges]
         names = self.term_names[variable]
         name = names[term]
         # "very" before "low" must not turn into the term "very low".
         phrases = {" ".join([*words[start:], name]).casefold() for start in range(len(words))}
-        if not phrases.isdisjoint(other.casefold() for other in names):
+        if phrases and not phrases.isdisjoint(other.casefold() for other in names):
             name = f'"{name}"'
-        return " ".join([self.variable_names[variable], verb, *words, name])
+        return " ".join([*words, name])
 
     def read(self, text: str, like: Rule | None = None) -> Rule:
         """The rule that the text states. What text does not show, such as the lock, is taken from `like`."""

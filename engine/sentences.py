@@ -15,6 +15,13 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
 
 
+def shown_value(value: float, labels: tuple[str, ...]) -> str:
+    """An encoded value: a number, or with labels the position of a category or class."""
+    if math.isnan(value):
+        return "–"
+    return (labels[int(value)] if value >= 0 else "(another class)") if labels else number(value, 5)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("s", "x")) else "s")
 

@@ -8,6 +8,7 @@ from .arrays import Booleans, Floats
 from .dataset import Dataset
 from .errors import UserError
 from .flags import Flag
+from .handles import on_grid, round_step
 from .inference import infer, trace
 from .model import System, Variable
 
@@ -43,22 +44,44 @@ def extent(variable: Variable) -> tuple[float, float]:
     return (-0.5, len(variable.categories) - 0.5) if variable.categories else variable.range
 
 
-def sample_surface(
-    system: System, probe: Floats, x: int, y: int | None, output: int = 0, resolution: int = 100
-) -> Surface:
-    def axis(index: int, count: int) -> tuple[Floats, Floats]:
-        variable = system.inputs[index]
-        places = np.linspace(*extent(variable), count)
-        return places, np.clip(
-            np.round(places), 0, len(variable.categories) - 1
-        ) if variable.categories else places
+def typed_value(variable: Variable, place: float) -> float:
+    """A place on an axis as one would type it: within the range, and with the digits that a pixel can tell."""
+    if variable.categories:
+        return float(np.clip(np.round(place), 0, len(variable.categories) - 1))
+    return float(np.clip(on_grid(place, round_step(variable.span, 200)), *variable.range))
 
-    xs, across = axis(x, CURVE_POINTS if y is None else resolution)
-    ys, up = (np.zeros(1), np.zeros(1)) if y is None else axis(y, resolution)
+
+def slice_rows(
+    system: System, probe: Floats, x: int, y: int | None, resolution: int
+) -> tuple[Floats, Floats, Floats]:
+    """The places along each axis, and a row for each point of their grid."""
+
+    def axis(index: int) -> tuple[Floats, Floats]:
+        count, places = (
+            len(system.inputs[index].categories),
+            np.linspace(*extent(system.inputs[index]), resolution),
+        )
+        return places, np.clip(np.round(places), 0, count - 1) if count else places
+
+    (xs, across), (ys, up) = axis(x), (np.zeros(1), np.zeros(1)) if y is None else axis(y)
     rows = np.tile(probe, (len(xs) * len(ys), 1))
     rows[:, x] = np.tile(across, len(ys))
     if y is not None:
         rows[:, y] = np.repeat(up, len(xs))
+    return xs, ys, rows
+
+
+def random_rows(system: System, count: int) -> Floats:
+    """Rows spread evenly over the inputs' ranges, the same every time."""
+    low, high = np.array([extent(variable) for variable in system.inputs]).reshape(-1, 2).T
+    rows = np.random.default_rng(0).uniform(low, high, (count, len(low)))
+    return np.where([bool(variable.categories) for variable in system.inputs], np.abs(np.round(rows)), rows)
+
+
+def sample_surface(
+    system: System, probe: Floats, x: int, y: int | None, output: int = 0, resolution: int = 100
+) -> Surface:
+    xs, ys, rows = slice_rows(system, probe, x, y, CURVE_POINTS if y is None else resolution)
     shape, strength = (len(ys), len(xs)), None
     if system.outputs[output].kind == "classes":
         firing, result = trace(system, rows)
@@ -89,12 +112,8 @@ def typical_row(inputs: tuple[Variable, ...], data: Dataset | None = None) -> Fl
 
 def inputs_by_influence(system: System, rows: Floats | None = None) -> list[int]:
     """The inputs, first those whose shuffling among the rows changes the answers most."""
-    generator = np.random.default_rng(0)
-    if rows is None:
-        low, high = np.array([extent(variable) for variable in system.inputs]).reshape(-1, 2).T
-        rows = generator.uniform(low, high, (300, len(low)))
-        rows = np.where([bool(variable.categories) for variable in system.inputs], np.round(rows), rows)
-    rows = generator.permutation(rows[:: 1 + len(rows) // 600])
+    rows = random_rows(system, 300) if rows is None else rows
+    rows = np.random.default_rng(0).permutation(rows[:: 1 + len(rows) // 600])
     output = system.class_output or 0
     if not system.outputs or len(system.inputs) < 2:
         return list(range(len(system.inputs)))

@@ -217,9 +217,16 @@ def _check_keys(project: Project) -> None:
     references += [
         (f"runs.{key}.table", run.table, "table", project.tables) for key, run in project.runs.items()
     ]
-    if session := project.filter:
-        references.append(("filter.table", session.table, "table", project.tables))
-        references.append(("filter.parameters", session.parameters, "design", project.designs))
-        references.append(("filter.decision", session.decision, "design", project.designs))
+    for name, session in project.sessions.items():
+        tables, designs = (
+            getattr(session, "table_fields", ("table",)),
+            getattr(session, "design_fields", ("parameters", "decision")),
+        )
+        references += [
+            (f"{name}.{field}", getattr(session, field), "table", project.tables) for field in tables
+        ]
+        references += [
+            (f"{name}.{field}", getattr(session, field), "design", project.designs) for field in designs
+        ]
     for place, key, noun, known in references:
         require(key is None or key in known, f"at {place}: there is no {noun} {key}")

@@ -182,6 +182,16 @@ class FileActions:
 
         self._reporting(write)
 
+    def export_report(self) -> None:
+        from .report import html_report
+
+        project = self.document.settled
+        path = dialogs.file_to_save(
+            self.window, "Export a report", {"Web page": [".html"]}, self.window.project_name
+        )
+        if path and self._reporting(lambda: write_text(path, html_report(project))):
+            self.window.message.say(f"Exported to {path}. It holds no rows of data.")
+
     def save_figure(self, figure: Figure) -> None:
         if path := dialogs.file_to_save(self.window, "Save the plot", figure_files.KINDS, "plot"):
             self._reporting(lambda: figure_files.save_figure(figure, path))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTableView
 from ..engine.arrays import Integers
 from ..engine.assessment import Assessment
 from ..engine.flags import describe
-from ..engine.sentences import number
+from ..engine.sentences import number, shown_value
 from .controls import swatch
 from .theme import series_colour
 
@@ -66,12 +66,6 @@ class _Cases(QAbstractTableModel):
         return shown_value(
             value, found.classes if column < 3 else found.system.inputs[column - len(LEADING)].categories
         )
-
-
-def shown_value(value: float, labels: tuple[str, ...]) -> str:
-    if np.isnan(value):
-        return "–"
-    return (labels[int(value)] if value >= 0 else "(another class)") if labels else number(value, 5)
 
 
 class CaseList(QTableView):

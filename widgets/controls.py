@@ -199,12 +199,13 @@ class Choice(QComboBox):
         """Set the (value, name) entries, keeping the present value if it is among them."""
         entries = list(entries)
         if entries != self._entries:
-            value = self.value
+            before = [self.value] if self._entries else []
             with QSignalBlocker(self):
                 self.clear()
                 self._entries = entries
                 self.addItems([name for _, name in entries])
-            self.select(value)
+            for value in before:
+                self.select(value)
 
     def select(self, value: Any) -> None:
         values = [entry for entry, _ in self._entries]

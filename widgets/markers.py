@@ -13,6 +13,10 @@ from .theme import colours
 
 HEAT: np.ndarray = pg.colormap.get("viridis").getLookupTable(nPts=256, alpha=True)  # pyright: ignore
 
+# For differences: blue below 0, pale at 0, orange above.
+DIVERGING: np.ndarray = pg.ColorMap(None, ["#1f5fa8", "#f2f2f2", "#c85a00"]).getLookupTable(
+    nPts=256, alpha=True
+)  # pyright: ignore
 PICK_PIXELS = 7
 
 _GAP = (np.nan, np.nan)
@@ -22,10 +26,12 @@ _MARKS = {
 }
 
 
-def heat_colours(values: Floats, levels: tuple[float, float], steps: int = 256) -> np.ndarray:
+def heat_colours(
+    values: Floats, levels: tuple[float, float], steps: int = 256, scale: np.ndarray = HEAT
+) -> np.ndarray:
     """Red, green, blue and alpha for each value."""
     shares = np.clip(np.nan_to_num((values - levels[0]) / (levels[1] - levels[0])), 0, 1)
-    return HEAT[(np.round(shares * (steps - 1)) * 255 / (steps - 1)).astype(int)]
+    return scale[(np.round(shares * (steps - 1)) * 255 / (steps - 1)).astype(int)]
 
 
 def nearest(position: QPointF, across: Floats, down: Floats, favoured: Booleans | bool = False) -> int | None:

@@ -5,8 +5,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QSlider, QWidget
 
 from ..engine.arrays import Floats
-from ..engine.handles import on_grid, round_step
 from ..engine.model import Variable
+from ..engine.surfaces import typed_value
 from .controls import Choice, NumberField, boxed, label, tooltip
 from .plot import shortened
 
@@ -79,10 +79,9 @@ class ProbeForm(QScrollArea):
 
     def _slider(self, index: int, variable: Variable) -> QWidget:
         def slide(position: int) -> None:
-            value = on_grid(
-                variable.range[0] + variable.span * position / SLIDER_STEPS, round_step(variable.span, 200)
+            self._move(
+                index, typed_value(variable, variable.range[0] + variable.span * position / SLIDER_STEPS)
             )
-            self._move(index, float(np.clip(value, *variable.range)))
 
         slider = self.sliders[index] = QSlider(Qt.Orientation.Horizontal)
         slider.setMaximum(SLIDER_STEPS)

@@ -1,6 +1,6 @@
 """A surface from above: a heat map with contours, class regions, or a curve. Data can lie on top."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QKeyEvent, QLinearGradient, QM
 
 from ..engine.arrays import Booleans, Floats
 from ..engine.sentences import number
-from ..engine.surfaces import Surface, extent
+from ..engine.surfaces import Surface, extent, typed_value
 from .figure import Numbers
 from .markers import HEAT, heat_colours, nearest, paint_dots, paint_marks
 from .plot import ARROWS, KeyEntry, Plot, pen, shortened
@@ -36,8 +36,9 @@ class SurfaceMap(Plot):
     # A position in `Cases`.
     case_clicked = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, scale: np.ndarray = HEAT) -> None:
         super().__init__()
+        self._colour_scale = scale
         self.surface: Surface | None = None
         self.cases: Cases | None = None
         self._probe: tuple[float, float] | None = None
@@ -87,10 +88,10 @@ class SurfaceMap(Plot):
         self.set_key([*key, (look.muted, "▨", "no rule fires")])
         self._uncovered = _outlines(surface)
         if surface.y is not None:
-            pixels = np.ascontiguousarray(_shades(surface)[::-1])
+            pixels = np.ascontiguousarray(_shades(surface, self._colour_scale)[::-1])
             height, width = surface.values.shape
             self._image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
-            self._contours = _contours(surface) if self._has_scale else np.empty((0, 2))
+            self._contours = _contours(surface)
 
     def paint_over(self, painter: QPainter) -> None:
         surface, look = self.surface, colours()
@@ -104,7 +105,9 @@ class SurfaceMap(Plot):
             # Samples lie on the edges of the range, so half of each outer pixel falls outside it.
             samples = QRectF(0.5, 0.5, len(surface.xs) - 1, len(surface.ys) - 1)
             painter.drawImage(QRectF(*corners), self._image, samples)
-            painter.strokePath(self.path(*self._contours.T), pen(faded("#ffffff", 0.55)))
+            painter.strokePath(
+                self.path(*self._contours.T), pen(faded("#ffffff" if self._has_scale else look.text, 0.55))
+            )
         painter.fillPath(
             self.path(*self._uncovered.T), QBrush(QColor(look.muted), Qt.BrushStyle.BDiagPattern)
         )
@@ -147,7 +150,7 @@ class SurfaceMap(Plot):
         area, (low, high) = self.area, surface.levels
         bar = QRectF(area.right() + 8, area.top(), 10, area.height())
         gradient = QLinearGradient(bar.bottomLeft(), bar.topLeft())
-        for share, colour in zip(np.linspace(0, 1, 18), HEAT[::15], strict=True):
+        for share, colour in zip(np.linspace(0, 1, 18), self._colour_scale[::15], strict=True):
             gradient.setColorAt(share, QColor(*colour.tolist()))
         painter.fillRect(bar, gradient)
         painter.setPen(QColor(colours().muted))
@@ -183,18 +186,12 @@ class SurfaceMap(Plot):
             ev.ignore()
 
     def _move_probe(self, x: float, y: float) -> None:
-        def within(index: int | None, value: float) -> float:
-            if self.surface is None or index is None:
-                return 0.0
-            variable = self.surface.system.inputs[index]
-            if variable.categories:
-                return float(np.clip(np.round(value), 0, len(variable.categories) - 1))
-            return float(
-                np.clip(np.round(value, 2 - int(np.floor(np.log10(variable.span)))), *variable.range)
+        if surface := self.surface:
+            inputs = surface.system.inputs
+            self.probe_moved.emit(
+                typed_value(inputs[surface.x], x),
+                0.0 if surface.y is None else typed_value(inputs[surface.y], y),
             )
-
-        if self.surface:
-            self.probe_moved.emit(within(self.surface.x, x), within(self.surface.y, y))
 
     def numbers(self) -> Numbers:
         return surface_numbers(self.surface)
@@ -227,25 +224,32 @@ def _class_colours(classes: Floats) -> np.ndarray:
     return table[np.where(classes >= 0, np.nan_to_num(classes) % len(SERIES), -1).astype(int)]
 
 
-def _shades(surface: Surface) -> np.ndarray:
+def _shades(surface: Surface, scale: np.ndarray) -> np.ndarray:
     if surface.strength is None:
-        shades = heat_colours(surface.values, surface.levels)
+        shades = heat_colours(surface.values, surface.levels, scale=scale)
         shades[..., 3] = np.where(surface.uncovered, 90, 255)
     else:
         shades = _class_colours(surface.values)
-        shades[..., 3] = 22 + 120 * np.nan_to_num(surface.strength)
+        shades[..., 3] = 30 + 75 * np.nan_to_num(surface.strength)
     shades[np.isnan(surface.values), 3] = 0
     return shades
 
 
 def _contours(surface: Surface) -> Floats:
-    """The vertices of all contour lines, with NaN between lines."""
+    """The vertices of the contour lines, or of the boundaries between classes, with NaN between lines."""
     from contourpy import contour_generator
 
-    tracer = contour_generator(surface.xs, surface.ys, surface.values, line_type="ChunkCombinedNan")
-    levels = np.linspace(*surface.levels, CONTOUR_COUNT + 2)[1:-1]
-    # Off the round values, where a plateau would give a ragged line of rounding noise.
-    lines = [np.asarray(tracer.lines(level + 1e-6 * (levels[1] - levels[0]))[0][0]) for level in levels]
+    def traced(heights: Floats, levels: Iterable[float]) -> list[np.ndarray]:
+        tracer = contour_generator(surface.xs, surface.ys, heights, line_type="ChunkCombinedNan")
+        return [np.asarray(tracer.lines(level)[0][0]) for level in levels]
+
+    if surface.strength is None:
+        # Off the round values, where a plateau would give a ragged line of rounding noise.
+        shares = np.arange(1, CONTOUR_COUNT + 1) / (CONTOUR_COUNT + 1) + 1e-7
+        lines = traced(surface.values, np.interp(shares, (0, 1), surface.levels))
+    else:
+        regions = ((surface.values == winner).astype(float) for winner in np.unique(surface.values)[1:])
+        lines = [line for region in regions for line in traced(region, [0.5])]
     gap = np.full((1, 2), np.nan)
     return np.concatenate([gap, *(part for line in lines if line.ndim for part in (line, gap))])
 

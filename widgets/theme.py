@@ -91,6 +91,9 @@ def _style_sheet(look: Colours) -> str:
     QToolButton::menu-indicator {{ image: none; }}
     QToolButton#tile {{ background: {look.paper}; border-color: {look.line}; border-radius: 6px; padding: 8px; }}
     QToolButton#tile:hover, QToolButton#tile:focus {{ border-color: {look.accent}; }}
+    QLineEdit, QPlainTextEdit {{ border: 1px solid {look.line}; border-radius: 3px; padding: 2px; }}
+    QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {look.accent}; }}
+    QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
     QToolBar {{ border: none; spacing: 2px; padding: 2px 4px; }}
     QTabWidget::pane {{ border: none; }}
     QTabBar {{ qproperty-drawBase: 0; }}

@@ -1,12 +1,15 @@
 """Edits of the rule base."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import islice, product
 
 from ..errors import require
-from ..model import Compound, Condition, Consequent, Rule, System, all_of
+from ..model import MAX_RULES, Compound, Condition, Consequent, Rule, System, all_of
 from .terms import map_conditions, position_of, remove_terms, terms_of, with_terms
+
+NESTED = "A nested rule is more than a row of drop-downs can hold. Edit its text, below the table"
 
 
 def change_rules(system: System, changed: Mapping[int, Rule]) -> System:
@@ -19,6 +22,7 @@ def append_rules(system: System, rules: Collection[Rule]) -> System:
 
 def with_condition(rule: Rule, variable: int, condition: Condition | None) -> Rule:
     """A flat rule with another condition on one input, or with None as don't-care."""
+    require(rule.is_flat, NESTED)
     parts = [part for part in rule.conditions if part.variable != variable] + (
         [condition] if condition else []
     )
@@ -45,6 +49,22 @@ def add_rule(system: System) -> System:
         Consequent(i, len(output.terms) // 2) for i, output in enumerate(system.outputs) if output.terms
     )
     return append_rules(system, [Rule(antecedent, tuple(consequents))])
+
+
+def add_all_combinations(system: System) -> System:
+    """Add a rule for each combination of the inputs' terms that has none. They conclude nothing yet."""
+    choices = [
+        [Condition(axis, term) for term in range(len(v.terms))]
+        for axis, v in enumerate(system.inputs)
+        if v.terms
+    ]
+    count = math.prod(map(len, choices))
+    require(choices, "Give the inputs some terms first")
+    require(count <= MAX_RULES, f"That would be {count:,} rules; a system can have at most {MAX_RULES:,}")
+    taken = {frozenset(rule.conditions) for rule in system.rules if rule.antecedent.connective == "and"}
+    return append_rules(
+        system, [Rule(all_of(*c), ()) for c in product(*choices) if frozenset(c) not in taken]
+    )
 
 
 def duplicate_rules(system: System, indexes: Collection[int]) -> System:

@@ -29,8 +29,8 @@ def usual_names(count: int) -> tuple[str, ...]:
     return _TERM_NAMES.get(count) or tuple(f"level {number}" for number in range(1, count + 1))
 
 
-def _fresh_terms(inside: bool) -> tuple[Term, ...]:
-    return tuple(map(Term, usual_names(3), even_partition(0, 10, 3, inside)))
+def _fresh_terms(shoulders: bool) -> tuple[Term, ...]:
+    return tuple(map(Term, usual_names(3), even_partition(0, 10, 3, shoulders)))
 
 
 def _with_consequents(
@@ -50,13 +50,13 @@ def add_input(system: System) -> System:
         return replace(shape, centres=(*centred, 0.0)) if centred else shape
 
     name = unused_name("input", (variable.name for variable in system.variables))
-    added = Variable(name, (0, 10), _fresh_terms(inside=False))
+    added = Variable(name, (0, 10), _fresh_terms(shoulders=True))
     return with_variables(system, [*_with_consequents(system.variables, widened), added])
 
 
 def add_output(system: System) -> System:
     name = unused_name("output", (variable.name for variable in system.variables))
-    return with_variables(system, [*system.variables, Output(name, (0, 10), _fresh_terms(inside=True))])
+    return with_variables(system, [*system.variables, Output(name, (0, 10), _fresh_terms(shoulders=False))])
 
 
 def new_system() -> System:
@@ -156,7 +156,7 @@ def split_range(system: System, variable: int, names: Sequence[str]) -> System:
     old = system.variables[variable]
     require(2 <= len(names) <= MAX_SPLIT, f"Give from 2 to {MAX_SPLIT} names, separated by commas")
     require(can_split(old), f"'{old.name}' has no range of sets to split")
-    sets = even_partition(*old.range, len(names), inside=isinstance(old, Output) and old.has_area)
+    sets = even_partition(*old.range, len(names), shoulders=not isinstance(old, Output))
     shapes = [as_kind(shape, old.kind, old.range) for shape in sets] if isinstance(old, Output) else sets
     allows_gaps = any(term.when_missing is not None for term in old.terms)
     terms = [
@@ -185,7 +185,7 @@ def change_output_kind(system: System, output: int, kind: OutputKind) -> System:
     old = system.outputs[output]
     if kind == old.kind:
         return system
-    spread = even_partition(*old.range, max(len(old.terms), 2), inside=True)
+    spread = even_partition(*old.range, max(len(old.terms), 2), shoulders=False)
     shapes = (t.shape if isinstance(t.shape, Shape) else spread[index] for index, t in enumerate(old.terms))
     terms = (
         replace(t, shape=as_kind(shape, kind, old.range), tie=None)
@@ -209,5 +209,5 @@ def new_shape(variable: Variable, place: float | None = None) -> TermShape:
     place = (low + high) / 2 if place is None else place
     if variable.categories:
         return CategorySet(tuple(float(code == round(place)) for code in range(len(variable.categories))))
-    shape = even_partition(place - variable.span / 5, place + variable.span / 5, 3, inside=False)[1]
+    shape = even_partition(place - variable.span / 5, place + variable.span / 5, 3)[1]
     return as_kind(shape, variable.kind, variable.range) if isinstance(variable, Output) else shape

@@ -34,10 +34,8 @@ def command(
     encoding: Encoding = None,
 ) -> None:
     """Save a view of a system or a project as a picture."""
-    app = start_qt(windowless=True)
-    from PySide6.QtCore import Qt
-
-    from ..figure_files import save_figure
+    start_qt(windowless=True)
+    from ..figure_files import laid_out, save_figure
     from ..workspaces.base import workspaces
 
     owners = {name: spec for spec in workspaces().values() for name in spec.figures}
@@ -54,11 +52,5 @@ def command(
             )
     with about(file):
         figure = owners[view].figure(view)(project, variable or [])
-    figure.widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    figure.widget.resize(*size)
-    figure.widget.show()
-    app.processEvents()
-    try:
+    with laid_out(figure, *size):
         save_figure(figure, output)
-    finally:
-        figure.widget.deleteLater()

@@ -104,7 +104,7 @@ def test_an_output_changes_kind_and_back(kind):
 
 @given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 3), st.floats(-3, 13)), max_size=8))
 def test_the_partition_lock_survives_any_drags(drags):
-    shapes = even_partition(0, 10, 5, inside=False)
+    shapes = even_partition(0, 10, 5)
     shapes[2] = Trapezoid(2.5, 4, 6, 7.5)
     variable = Variable("x", (0, 10), tuple(Term("", shape) for shape in shapes))
     for term, handle, value in drags:

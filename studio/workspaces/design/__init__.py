@@ -3,5 +3,10 @@
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
-    "design", "Design", "vector-polyline-edit", order=10, figures=("sets", "surface", "surface-3d")
+    "design",
+    "Sets and rules",
+    "vector-polyline-edit",
+    order=10,
+    figures=("sets", "surface", "surface-3d"),
+    group="Design",
 )

@@ -1,58 +1,129 @@
-"""The rule base: its table, and the selected rule as text that can be edited."""
+"""The rule base in three views that stay in step: a table, a matrix and text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from ....engine.edits import rules as edits
 from ....engine.errors import UserError
-from ....engine.model import Rule, System
+from ....engine.model import System
+from ....engine.rule_blocks import list_block, matrix_block, pasted
 from ....engine.rule_text import RuleText
 from ....engine.sentences import counted
-from ....widgets.controls import Message, TextField, column, label, row, tool
+from ....widgets.clipboard import copy_block, pasted_block
+from ....widgets.controls import Message, TextField, boxed, column, label, row, tool, tooltip
+from ....widgets.rule_model import Change
 from ....widgets.rule_table import RuleTable
 from ...document import Document
+from ...engine_thread import EngineThread
+from .matrix_page import MatrixPage
+from .text_page import TextPage
 
 
 class RulesPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__()
         self.document = document
-        self.table = RuleTable()
+        self.table, self.matrix, self.script = RuleTable(), MatrixPage(document), TextPage(document, engine)
         self.message = Message()
         self.text = TextField("The rule as text")
-        self.count = label(style="muted")
-        self.add = tool("plus", "Add a rule", self._add, "Rule")
-        self.duplicate = tool(
-            "content-duplicate", "Duplicate the selected rules", self._duplicate, "Duplicate"
+        self.text.setPlaceholderText(
+            "Type a new rule: IF a is very low AND (b is high OR c is low) THEN y is big"
         )
-        self.delete = tool("trash-can-outline", "Delete the selected rules", self._delete, "Delete")
-        heading = row(label("Rules", "heading"), self.count, None, self.add, self.duplicate, self.delete)
-        self.setLayout(column(heading, (self.table, 1), self.message, self.text, spacing=4))
-        self.table.rules.edited.connect(self._change)
+        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter.setToolTip(tooltip("Show only rules with these terms, such as: service is good, cheap"))
+        self.filter.setFixedWidth(120)
+        self.count = label(style="heading")
+        self.add = tool("plus", "Add a rule", self._add, "Rule")
+        self.combinations = tool(
+            "table-plus", "Add a rule for every combination of terms that has none", self._combine
+        )
+        self.duplicate = tool("content-duplicate", "Duplicate the selected rules", self._duplicate)
+        self.delete = tool("trash-can-outline", "Delete the selected rules", self._delete)
+        self.copy = tool(
+            "content-copy", "Copy the matrix, the selected rules or all, for a spreadsheet", self._copy
+        )
+        self.paste = tool(
+            "content-paste", "Paste a matrix or a list of rules from a spreadsheet", self._paste, "Paste"
+        )
+        self.enlarge = tool("arrow-expand-vertical", "Give the rules the whole height", toggle=True)
+        self.tabs, self._pages = QTabBar(expanding=False), QStackedWidget()
+        table_page = boxed(column((self.table, 1), row(self.filter, (self.text, 1)), spacing=4))
+        for title, page in (("Table", table_page), ("Matrix", self.matrix), ("Text", self.script)):
+            self.tabs.addTab(title)
+            self._pages.addWidget(page)
+        tools = (
+            self.add,
+            self.combinations,
+            self.duplicate,
+            self.delete,
+            self.copy,
+            self.paste,
+            self.enlarge,
+        )
+        heading = row(self.count, self.tabs, None, row(*tools, spacing=0), spacing=10)
+        self.setLayout(column(heading, (self._pages, 1), self.message, spacing=4))
+        self._connect()
+
+    def _connect(self) -> None:
+        self.tabs.currentChanged.connect(self._turn_page)
+        self.filter.textChanged.connect(self.table.seek)
+        self.table.edited.connect(self._change)
         self.table.rules.refused.connect(self.message.error)
         self.table.delete_requested.connect(self._delete)
         self.table.selectionModel().selectionChanged.connect(self._show_selection)
+        self.table.rules.modelReset.connect(self._show_selection)
         self.text.entered.connect(self._read_text)
-        document.history.indexChanged.connect(self.message.hide)
+        self.document.history.indexChanged.connect(self.message.hide)
+        for view in (self.table, self.matrix.view):
+            for keys, action in (
+                (QKeySequence.StandardKey.Copy, self._copy),
+                (QKeySequence.StandardKey.Paste, self._paste),
+            ):
+                QShortcut(keys, view, action, context=Qt.ShortcutContext.WidgetShortcut)
 
     def refresh(self, system: System) -> None:
         self.table.set_system(system)
-        summary = f"{counted(len(system.rules), 'rule')}, {counted(system.condition_count, 'condition')}"
-        self.count.setText(summary if system.rules else "None yet: add one, then click its cells")
+        if self._pages.currentWidget() is self.matrix:
+            self.matrix.refresh()
         if not self.document.is_previewing:
+            if self._pages.currentWidget() is self.script:
+                self.script.refresh()
             self._show_selection()
 
+    def set_strengths(self, strengths: tuple[float, ...]) -> None:
+        self.table.set_strengths(strengths)
+        self.matrix.view.strengths = strengths
+        self.matrix.view.update()
+
+    def point_at(self, rules: Sequence[int]) -> None:
+        if rules:
+            self.tabs.setCurrentIndex(0)
+            self.filter.clear()
+            self.table.select_rules(rules)
+
+    def _turn_page(self, index: int) -> None:
+        self.script.flush()
+        self._pages.setCurrentIndex(index)
+        self.refresh(self.document.system or System())
+
     def _show_selection(self) -> None:
-        system, selected = self.table.rules.system, self.table.selected_rules
-        self.duplicate.setEnabled(bool(selected))
-        self.delete.setEnabled(bool(selected))
-        self.text.show_text(RuleText(system).write(system.rules[selected[0]]) if len(selected) == 1 else "")
-        self.text.setPlaceholderText(
-            "Type a new rule: IF a is very low AND (b is high OR c is not low) THEN y is big"
+        system, shown, selected = (
+            self.table.rules.system,
+            len(self.table.rules.shown),
+            self.table.selected_rules,
         )
+        self.count.setText(
+            f"{shown:,} of " * (shown < len(system.rules)) + counted(len(system.rules), "rule")
+        )
+        for action in (self.duplicate, self.delete):
+            action.setEnabled(bool(selected) and self.tabs.currentIndex() == 0)
+        self.text.show_text(RuleText(system).write(system.rules[selected[0]]) if len(selected) == 1 else "")
 
     def _edit(self, text: str, change: Callable[[System], System], select_last: bool = False) -> None:
+        self.script.flush()
         try:
             changed = change(self.document.settled.system or System())
         except UserError as error:
@@ -61,13 +132,20 @@ class RulesPanel(QWidget):
         self.message.hide()
         self.document.edit_system(text, changed)
         if select_last:
-            self.table.selectRow(len(changed.rules) - 1)
+            self.filter.clear()
+            self.table.select_rules([len(changed.rules) - 1])
 
-    def _change(self, changed: dict[int, Rule]) -> None:
-        self._edit("Change a rule", lambda system: edits.change_rules(system, changed))
+    def _change(self, positions: list[int], change: Change) -> None:
+        self._edit(
+            "Change rules",
+            lambda s: edits.change_rules(s, {index: change(s.rules[index]) for index in positions}),
+        )
 
     def _add(self) -> None:
         self._edit("Add a rule", edits.add_rule, select_last=True)
+
+    def _combine(self) -> None:
+        self._edit("Add all combinations", edits.add_all_combinations)
 
     def _duplicate(self) -> None:
         self._edit(
@@ -76,6 +154,17 @@ class RulesPanel(QWidget):
 
     def _delete(self) -> None:
         self._edit("Delete rules", lambda system: edits.delete_rules(system, self.table.selected_rules))
+
+    def _copy(self) -> None:
+        system = self.document.system or System()
+        if self._pages.currentWidget() is self.matrix and self.matrix.matrix:
+            copy_block(matrix_block(system, self.matrix.matrix))
+        else:
+            copy_block(list_block(system, self.table.selected_rules or self.table.rules.shown))
+
+    def _paste(self) -> None:
+        self.matrix.follow(self.document.settled.system or System())
+        self._edit("Paste rules", lambda system: pasted(system, pasted_block(), self.matrix.matrix))
 
     def _read_text(self, text: str) -> None:
         selected = self.table.selected_rules

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from ....engine.edits import variables as edits
 from ....engine.edits.partition import can_partition
@@ -42,8 +42,8 @@ class VariablesPanel(QWidget):
         self.list = QListWidget()
         self.list.setAccessibleName("Variables")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.add_input = tool("plus", "Add an input", lambda: self._add(output=False), "Input")
-        self.add_output = tool("plus", "Add an output", lambda: self._add(output=True), "Output")
+        self.add_input = tool("plus", "Add an input", lambda: self._add(output=False), "In")
+        self.add_output = tool("plus", "Add an output", lambda: self._add(output=True), "Out")
         self.remove = tool("trash-can-outline", "Remove this variable", self._remove)
         self.name = TextField("Variable's name")
         self.low, self.high = (
@@ -66,6 +66,10 @@ class VariablesPanel(QWidget):
         self.sketch = tool(
             "draw", "Sketch a set freehand; the nearest shape is fitted", text="Sketch", toggle=True
         )
+        self.build = tool(
+            "hammer-wrench", "Build sets from a formula, preferences or data", self._build, "Build…"
+        )
+        self.builder: QDialog | None = None
         self.snap = tool("magnet", "Snap dragged points to round values", text="Snap", toggle=True)
         self.partition = tool(
             "link-variant",
@@ -82,13 +86,14 @@ class VariablesPanel(QWidget):
     def _lay_out(self) -> None:
         heading = row(label("Variables", "heading"), None, self.remove)
         side = boxed(column(heading, (self.list, 1), row(self.add_input, self.add_output, spacing=0)))
-        side.setFixedWidth(self.add_input.sizeHint().width() + self.add_output.sizeHint().width() + 4)
+        side.setFixedWidth(136)
         # The tools stand side by side with tight margins, so that all fit a small screen.
         self.tools = row(
             self.add_term,
             self.delete_term,
             self.split,
             self.sketch,
+            self.build,
             None,
             self.snap,
             self.partition,
@@ -160,6 +165,7 @@ class VariablesPanel(QWidget):
             )
             self._range.setVisible(numeric)
             self.sketch.setEnabled(numeric)
+            self.build.setEnabled(numeric or bool(variable.categories))
             self.split.setEnabled(edits.can_split(variable))
             self.partition.setEnabled(can_partition(variable))
 
@@ -193,6 +199,15 @@ class VariablesPanel(QWidget):
             self.list.setCurrentRow(len(grown.variables if output else grown.inputs) - 1)
             self.name.setFocus()
             self.name.selectAll()
+
+    def _build(self) -> None:
+        from ...builders.dialog import BuildDialog
+
+        if self.builder:
+            self.builder.close()
+            self.builder.deleteLater()
+        self.builder = BuildDialog(self.document, self.editor.engine, self.position or 0, self)
+        self.builder.show()
 
     def _remove(self) -> None:
         self.editor.edit("Remove a variable", edits.remove_variable)

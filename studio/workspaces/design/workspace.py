@@ -5,20 +5,23 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QStackedLayout, QTabWidget
 
+from ....engine.checks import Finding
 from ....engine.edits.variables import change_output_kind, change_variable, new_system
 from ....engine.explanations import Explanation, explain
 from ....engine.model import System
-from ....engine.reach import reachable_range
-from ....engine.sentences import number
+from ....engine.sentences import counted
 from ....projects.project import Design
-from ....widgets.controls import boxed, button, column, empty_view, label, panel, scrolling, split
+from ....widgets.controls import boxed, button, column, empty_view, icon, label, panel, scrolling, split
 from ....widgets.inference_form import InferenceForm
 from ....widgets.probe_form import ProbeForm
+from ....widgets.theme import colours
 from ...document import Document
 from ...engine_thread import EngineThread
 from ..base import Workspace
+from .checks_panel import ChecksPanel
 from .rules_panel import RulesPanel
 from .surface_panel import SurfacePanel
 from .variables_panel import VariablesPanel
@@ -29,21 +32,22 @@ class DesignWorkspace(Workspace):
         super().__init__(document, engine)
         self.variables = VariablesPanel(document, engine)
         self.surface = SurfacePanel(document, engine)
-        self.rules = RulesPanel(document)
+        self.rules = RulesPanel(document, engine)
         self.probe = ProbeForm()
         self.inference = InferenceForm()
         self.answer = label(style="figure", wrap=True)
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.reach = label(style="muted", wrap=True)
         self.new_system = button("New system", self._start, primary=True)
-        self._reach_of: tuple[System, int] | None = None
+        self.checks = ChecksPanel(document, engine)
 
         self.side = QTabWidget()
         self.side.addTab(boxed(column((self.probe, 1), self.answer, self.reach, spacing=2)), "Probe")
         self.side.addTab(scrolling(self.inference), "Inference")
+        self.side.addTab(self.checks, "Checks")
         down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
-        left = split(down, (panel(self.variables), 390), (panel(self.rules), 280))
-        right = split(down, (panel(self.surface), 390), (panel(self.side), 280))
+        left = split(down, (upper := panel(self.variables), 360), (panel(self.rules), 300))
+        right = split(down, (panel(self.surface), 360), (panel(self.side), 300))
         self._pages = QStackedLayout(self)
         self._pages.addWidget(
             empty_view("This project has no system yet. Draw one, or learn one in Train.", self.new_system)
@@ -52,6 +56,9 @@ class DesignWorkspace(Workspace):
 
         self.variables.variable_selected.connect(self.refresh)
         self.surface.live.output_choice.chosen.connect(self.refresh)
+        self.rules.enlarge.toggled.connect(upper.setHidden)
+        self.checks.found.connect(self._show_findings)
+        self.checks.pointed.connect(self._point_at)
         self.probe.moved.connect(document.move_probe)
         self.probe.refused.connect(self.complained)
         self.inference.refused.connect(self.complained)
@@ -77,7 +84,7 @@ class DesignWorkspace(Workspace):
             self.variables.editor.set_probe(probe[position])
         if not self.document.is_previewing:
             self.inference.set_system(system, self._output(system))
-            self._find_reach(system)
+            self.checks.refresh(system)
 
     def _output(self, system: System) -> int | None:
         """The output selected among the variables, or else the one that the surface shows."""
@@ -93,7 +100,7 @@ class DesignWorkspace(Workspace):
             len(current.outputs),
         ):
             return
-        self.rules.table.set_strengths(explanation.strengths)
+        self.rules.set_strengths(explanation.strengths)
         shown = self._output(current) or 0
         answers = explanation.answers
         self.answer.setText("\n".join(answers if len(answers) <= 3 else answers[shown : shown + 1]))
@@ -101,22 +108,33 @@ class DesignWorkspace(Workspace):
             value = explanation.outputs[shown]
             self.variables.editor.set_probe(value if isinstance(value, float) else None)
 
-    def _find_reach(self, system: System) -> None:
-        output = self._output(system)
-        if output is None or system.outputs[output].kind == "classes":
-            self.reach.clear()
-        elif self._reach_of is None or self._reach_of[0] is not system or self._reach_of[1] != output:
-            self._reach_of = system, output
+    def _show_findings(self, findings: tuple[Finding, ...]) -> None:
+        faults = sum(finding.is_fault for finding in findings)
+        self.side.setTabText(2, f"Checks: {counted(faults, 'fault')}" if faults else "Checks")
+        self.side.setTabIcon(2, icon("alert", colours().error) if faults else QIcon())
+        output = self._output(self.document.system or System())
+        self.reach.setText(next((f.text for f in findings if f.kind == "reach" and f.output == output), ""))
 
-            def show(reach: tuple[float, float] | None) -> None:
-                ends = (
-                    f"{system.outputs[output].name} can reach about {number(reach[0])} to {number(reach[1])}"
-                    if reach
-                    else ""
-                )
-                self.reach.setText(ends)
+    def _point_at(self, finding: Finding) -> None:
+        self.rules.point_at(finding.rules)
+        if finding.term:
+            self.variables.list.setCurrentRow(finding.term[0])
+            self.variables.editor.select(finding.term[1])
 
-            self.engine.live(self.reach, lambda: reachable_range(system, output), show)
+    @property
+    def unsaved_work(self) -> str:
+        self.settle()
+        return (
+            "The text of the rules has mistakes, so its changes cannot be saved."
+            * self.rules.script.has_mistakes
+        )
+
+    def settle(self) -> None:
+        self.rules.script.flush()
+
+    def reset(self) -> None:
+        self.rules.script.has_mistakes = False
+        self.checks.reset()
 
     def _start(self) -> None:
         self.document.edit("New system", lambda project: project.with_design(Design(new_system())))

@@ -6,9 +6,8 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget
 from ....engine.assessment import Assessment
 from ....engine.model import System
 from ....engine.network import network_of
-from ....engine.sentences import equations
+from ....engine.sentences import equations, shown_value
 from ....engine.surfaces import Surface
-from ....widgets.case_list import shown_value
 from ....widgets.case_plots import ErrorPlot, cases_over
 from ....widgets.controls import Choice, boxed, button, column, label, row, tooltip
 from ....widgets.network_view import NetworkView

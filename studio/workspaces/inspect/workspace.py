@@ -12,11 +12,11 @@ from ....engine.assessment import Assessment, assess
 from ....engine.errors import UserError
 from ....engine.explanations import explain
 from ....engine.model import System
-from ....engine.sentences import number
+from ....engine.sentences import number, shown_value
 from ....projects.files import replacing
 from ....projects.project import Project
 from ....projects.tables import SUFFIXES, Table, reading_table, write_predictions
-from ....widgets.case_list import CaseList, shown_value
+from ....widgets.case_list import CaseList
 from ....widgets.controls import Choice, boxed, button, column, empty_view, label, panel, row, split, tooltip
 from ....widgets.probe_form import ProbeForm
 from ....widgets.reasons_view import ReasonsView

@@ -1,0 +1,31 @@
+"""What a check reports."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .regions import Stretch
+
+Kind = Literal[
+    "uncovered",
+    "contradiction",
+    "duplicate",
+    "shadowed",
+    "never-fires",
+    "unused-term",
+    "twin-terms",
+    "reach",
+    "limit",
+]
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    text: str
+    # A fault gives a wrong or missing answer; the rest is advice.
+    is_fault: bool = False
+    # What it is about, where that applies: rules, a (variable, term), an output and a region of the inputs.
+    rules: tuple[int, ...] = ()
+    term: tuple[int, int] | None = None
+    output: int | None = None
+    region: tuple[Stretch, ...] = ()

@@ -1,0 +1,98 @@
+"""What the checks find in the current system, and the repairs on offer."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QSizePolicy, QWidget
+
+from ....engine.checks import Finding, checking
+from ....engine.checks.repairs import Repair, place_of, repairs
+from ....engine.model import System
+from ....widgets.controls import button, caption, column, icon, label, tooltip
+from ....widgets.theme import colours
+from ...document import Document
+from ...engine_thread import EngineThread, Job
+
+MOST_REPAIRS = 3
+
+
+class ChecksPanel(QWidget):
+    # All findings, each time the checks have run.
+    found = Signal(object)
+    # The finding that was clicked.
+    pointed = Signal(object)
+
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__()
+        self.document, self.engine = document, engine
+        self.findings: tuple[Finding, ...] = ()
+        self.status = label(style="muted", wrap=True)
+        self.list = QListWidget()
+        self.list.setAccessibleName("Findings")
+        self.list.setWordWrap(True)
+        self.list.setSpacing(1)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.repair_buttons: list[QPushButton] = [
+            button("", partial(self._repair, index)) for index in range(MOST_REPAIRS)
+        ]
+        for offer in self.repair_buttons:
+            offer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setLayout(column(self.status, (self.list, 1), *self.repair_buttons, spacing=3))
+        self.reset()
+        self.list.itemClicked.connect(self._point)
+        self.list.itemActivated.connect(self._point)
+
+    def reset(self) -> None:
+        self._checked: System | None = None
+        self._job: Job | None = None
+        self._offer([])
+
+    def refresh(self, system: System) -> None:
+        if system is self._checked:
+            self.found.emit(self.findings)
+            return
+        if self._job:
+            self._job.blockSignals(True)
+            self._job.stop()
+        self._checked, self._job = system, self.engine.start(checking(system))
+        self._job.finished.connect(self._show)
+        self._job.failed.connect(self.status.setText)
+        # Findings about the system as it was must not be acted on.
+        self.list.setEnabled(False)
+        self._offer([])
+
+    def _show(self, findings: tuple[Finding, ...]) -> None:
+        self.findings, self._job = findings, None
+        self.list.clear()
+        for finding in findings:
+            sign = icon("alert", colours().error) if finding.is_fault else icon("lightbulb-outline")
+            self.list.addItem(QListWidgetItem(sign, finding.text))
+        faulty = any(finding.is_fault for finding in findings)
+        self.status.setText("Click a finding to go there and repair it." if faulty else "No faults.")
+        self.list.setEnabled(True)
+        self.found.emit(findings)
+
+    def _point(self, item: QListWidgetItem) -> None:
+        system, finding = self._checked, self.findings[self.list.row(item)]
+        if system is None:
+            return
+        self.document.move_probe(place_of(system, finding, self.document.probe))
+        self.pointed.emit(finding)
+        self.engine.live(
+            self,
+            lambda: repairs(system, finding),
+            lambda found: system is self._checked and self._offer(found),
+        )
+
+    def _offer(self, found: list[Repair]) -> None:
+        self._repairs = found
+        for index, offer in enumerate(self.repair_buttons):
+            text = found[index].text if index < len(found) else ""
+            offer.setText(
+                caption(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, self.width() - 20))
+            )
+            offer.setToolTip(tooltip(text))
+            offer.setVisible(bool(text))
+
+    def _repair(self, index: int) -> None:
+        self.document.edit_system("Repair", self._repairs[index].system)

@@ -1,0 +1,17 @@
+"""The inference diagram, for `fuzzystudio plot`."""
+
+from ....engine.diagram import diagram_of
+from ....projects.project import Project
+from ....widgets.inference_diagram import InferenceDiagram
+from ...live_surface import named_axes
+from ...probe import attached_data, probe_of, system_of
+
+
+def diagram(project: Project, names: list[str]) -> InferenceDiagram:
+    system, view = system_of(project), InferenceDiagram()
+    output = named_axes(system, attached_data(project), names).output
+    view.set_diagram(diagram_of(system, probe_of(project), output, most_rules=6))
+    return view
+
+
+FIGURES = {"diagram": diagram}

@@ -1,0 +1,27 @@
+"""Blocks of cells on the clipboard, as spreadsheets write and read them."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QApplication
+
+from ..engine.errors import UserError
+from ..projects.tables import write_csv
+
+
+def copy_block(block: Sequence[Sequence[str]]) -> None:
+    # Through `write_csv`, which keeps a name such as =1+1 from running as a formula.
+    write_csv(commas := io.StringIO(), block[0] if block else (), block[1:])
+    csv.writer(tabs := io.StringIO(), "excel-tab", lineterminator="\n").writerows(
+        csv.reader(io.StringIO(commas.getvalue()))
+    )
+    QApplication.clipboard().setText(tabs.getvalue())
+
+
+def pasted_block() -> list[list[str]]:
+    try:
+        rows = list(csv.reader(io.StringIO(QApplication.clipboard().text(), newline=""), "excel-tab"))
+    except csv.Error as error:
+        raise UserError(f"The clipboard holds no block of cells: {error}") from None
+    return [[cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell for cell in row] for row in rows]
