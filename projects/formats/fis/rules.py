@@ -17,7 +17,7 @@ from ..parts.text import read_number, read_numbers, within, written
 
 _RULE = re.compile(r"(?P<terms>[^(]*+)\((?P<weight>[^)]*+)\)\s*+:\s*+(?P<connective>\S++)")
 _HEDGES: dict[int, tuple[Hedge, ...]] = {0: (), 5: ("somewhat",), 20: ("very",), 40: ("very", "very")}
-_FUZZYLITE_HEDGES = _HEDGES | {1: ("seldom",), 30: ("extremely",)}
+_FUZZYLITE_HEDGES: dict[int, tuple[Hedge, ...]] = {**_HEDGES, 1: ("seldom",), 30: ("extremely",)}
 _ANY = 99
 
 
@@ -35,7 +35,7 @@ def read_rules(system: System, lines: list[tuple[int, str]], by_fuzzylite: bool,
         number, hundredths = divmod(round(abs(entry) * 100), 100)
         if hundredths == _ANY:
             return -1, ("any",)
-        return number - 1, named_hedges[hundredths] if hundredths in named_hedges else (hundredths / 10,)
+        return number - 1, named_hedges.get(hundredths, (hundredths / 10,))
 
     def condition(index: int, entry: float) -> Condition | Compound | None:
         term, hedges = term_of(entry, system.inputs[index])
