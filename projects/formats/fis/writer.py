@@ -250,6 +250,7 @@ def _set(term: Term, changes: Notes) -> tuple[str, str]:
     elif term.height < 1:
         shape = FormulaSet(membership_formula(term))
     if isinstance(shape, LeftShoulder | RightShoulder):
+        require(max(map(abs, shape.knots)) < FAR, f"the shoulder {shown(term.name)} lies beyond {FAR:g}")
         changes.tell(
             "Shoulders are written as trapezoids that reach out to 1e30, as only recent MATLAB has ramps"
         )

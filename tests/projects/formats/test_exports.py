@@ -222,6 +222,11 @@ def test_brackets_are_multiplied_out_for_fis():
         ),
         (with_output(implication="product"), ".py", "only min implication"),
         (with_output(defuzzifier="weighted-average"), ".py", "only Mamdani outputs"),
+        (
+            with_input(terms=(RAMPS[0], Term("far", shapes.LeftShoulder(-1e40, 0)))),
+            ".fis",
+            "'far' lies beyond",
+        ),
         (System(), ".fcl", "needs an input and an output"),
         (BASE, ".docx", "cannot write .docx files"),
     ],
