@@ -84,7 +84,8 @@ def scores_classes(system: System, data: Dataset) -> bool:
 
 def guessed(result: Inference) -> Booleans:
     """The rows whose answer is a best guess, a fallback or missing."""
-    return ((result.flags & GUESSED.value).astype(bool) | np.isnan(result.values)).any(axis=1)
+    doubtful = (result.flags & GUESSED.value).astype(bool) | np.isnan(result.values)
+    return doubtful.sum(axis=1) > 0
 
 
 def row_losses(system: System, data: Dataset, values: Floats | None = None) -> Floats:

@@ -61,23 +61,22 @@ def train(
     progress = Progress(data, recipe, folds, (), "", 0.0)
     for step in fitting:
         step = replace(step, validation_error=twin.error_at(step.progress) if twin else None)
-        progress = replace(progress, steps=(*progress.steps, step), phase=step.phase, share=step.progress)
+        steps = progress.steps if _repeats(step, progress.steps) else (*progress.steps, step)
+        progress = replace(progress, steps=steps, phase=step.phase, share=step.progress)
         yield progress
 
     run = _run(progress, progress.steps[-1])
     if split:
-        progress, verdicts = replace(progress, phase=SCORING, share=0.0, run=run), ()
-        yield progress
-        for share, verdicts in cross_validate(data, [recipe], split, jobs):  # noqa: B007
-            yield replace(progress, share=share)
-        notes = _cautions(data, recipe, folds, len(split))
-        if verdicts[0].refusal:
-            notes = (f"There is no score on unseen rows, as a fold was refused: {verdicts[0].refusal}",)
-        run = replace(run, validation=verdicts[0].validation, notes=run.notes + notes)
+        yield replace(progress, phase=SCORING, share=0.0, run=run)
+        for share, verdicts in cross_validate(data, [recipe], split, jobs):
+            for verdict in verdicts:
+                refused = f"There is no score on unseen rows, as a fold was refused: {verdict.refusal}"
+                notes = _cautions(data, recipe, folds, len(split)) if verdict.validation else (refused,)
+                run = replace(run, validation=verdict.validation, notes=run.notes + notes)
+            yield replace(progress, phase=SCORING, share=share, run=run)
     elif folds != 0:
-        run = replace(
-            run, notes=(*run.notes, f"With fewer than {MIN_ROWS} rows, none can be held back to score.")
-        )
+        note = f"With fewer than {MIN_ROWS} rows, none can be held back for a score."
+        run = replace(run, notes=(*run.notes, note))
     yield replace(progress, phase="Done", share=1.0, run=run)
 
 
@@ -129,12 +128,19 @@ def checksum(data: Dataset) -> str:
     return digest.hexdigest()[:16]
 
 
-def moment(step: Step) -> Moment:
+def moment_of(step: Step) -> Moment:
     def finite(error: float | None) -> float | None:
         return float(error) if error is not None and math.isfinite(error) else None
 
     errors = finite(step.training_error), finite(step.validation_error)
     return Moment(step.phase, *errors, len(step.system.rules), step.system.condition_count)
+
+
+def _repeats(step: Step, before: tuple[Step, ...]) -> bool:
+    """A learner also yields merely to offer a stop. That is no step of the history."""
+    if not before or step.progress == 1:
+        return False
+    return step == replace(before[-1], progress=step.progress, validation_error=step.validation_error)
 
 
 class _Twin:
@@ -176,7 +182,7 @@ def _run(progress: Progress, step: Step) -> Run:
         folds=progress.folds,
         task=data.task,
         data_checksum=checksum(data),
-        history=tuple(map(moment, progress.steps)),
+        history=tuple(map(moment_of, progress.steps)),
         training=score(step.best, data),
         rule_scores=rule_scores(step.best, data),
         notes=step.notes,

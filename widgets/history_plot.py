@@ -40,7 +40,8 @@ class HistoryPlot(Plot):
         low, high = float(known.min()), float(known.max())
         self._logarithmic = not self._counts and 0 < LINEAR_SPAN * low < high
         self.name_axes("step", name)
-        self.set_key((self._colour(index), "━", title) for index, title in enumerate(self.curves))
+        if not self._counts:
+            self.set_key((self._colour(index), "━", title) for index, title in enumerate(self.curves))
         if self._logarithmic:
             low, high = float(np.log10(low)), float(np.log10(high))
             powers = range(int(np.floor(low)), int(np.ceil(high)) + 1, 1 + int(high - low) // 6)

@@ -19,12 +19,12 @@ from fuzzystudio.projects import load_system
 
 # The checks fit each estimator some eighty times, so they get short runs.
 QUICK = {
-    "AnfisClassifier": {},
-    "AnfisRegressor": {},
-    "NefclassClassicClassifier": {},
-    "NefclassClassifier": {},
-    "NefproxRegressor": {},
-    "WangMendelRegressor": {},
+    "AnfisClassifier": {"rules": 2, "epochs": 1},
+    "AnfisRegressor": {"rules": 2, "epochs": 1},
+    "NefclassClassicClassifier": {"epochs": 2, "pruning": "off"},
+    "NefclassClassifier": {"terms": 2, "penalty": 5},
+    "NefproxRegressor": {"terms": 5, "epochs": 1, "pruning": "off"},
+    "WangMendelRegressor": {"terms": 5},
 }
 
 
@@ -88,7 +88,7 @@ def test_lists_keep_numbers_apart_from_text():
 
 def test_a_grid_search_over_a_pipeline_finds_the_size_that_the_data_needs():
     x = np.random.default_rng(0).uniform(-3, 3, (90, 1))
-    pipeline = make_pipeline(StandardScaler(), AnfisRegressor())
+    pipeline = make_pipeline(StandardScaler(), AnfisRegressor(epochs=3))
     search = GridSearchCV(pipeline, {"anfisregressor__rules": [1, 4]}, cv=2).fit(x, np.abs(x[:, 0]))
     assert search.best_params_ == {"anfisregressor__rules": 4}
     assert search.best_score_ > 0.99

@@ -101,6 +101,13 @@ def test_learners_lists_every_option(cli):
     assert all(f"  {option['name']}=" in text for learner in listed for option in learner["options"])
 
 
+def test_a_sweep_prints_its_ranking_and_saves_the_winner(cli, tips, tmp_path):
+    outcome = cli("sweep", tips, "--learner", "wang-mendel", "--cv", 1, "-o", tmp_path / "best.fuzzy")
+    assert "Best: wang-mendel" in outcome.out
+    assert "played no part" in outcome.err
+    assert sentences(load_system(tmp_path / "best.fuzzy"))[0] in outcome.out
+
+
 def test_a_sweep_gives_the_same_result_in_processes_and_on_a_dask_cluster(cli, tips):
     from distributed import LocalCluster
 
@@ -109,7 +116,6 @@ def test_a_sweep_gives_the_same_result_in_processes_and_on_a_dask_cluster(cli, t
     report = json.loads(serial)
     assert len(report["candidates"]) == len(learners()["wang-mendel"].sizes)
     assert report["best"]["test"]["rmse"] < report["best"]["test"]["baselines"]["mean"]
-    assert "played no part" in cli(*arguments).err
     assert cli(*arguments, "--json", "--jobs", 2).out == serial
 
     local = {

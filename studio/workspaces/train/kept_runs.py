@@ -21,8 +21,8 @@ def current_run(project: Project) -> int | None:
 
 
 def run_name(run: Run) -> str:
-    details = (run.start and f"from {run.start.name}", run.seed and f"seed {run.seed}", words.ending(run))
-    return ", ".join((recipe_label(run.recipe), *filter(None, details)))
+    start, seed = f"from {run.start.name}" if run.start else "", f"seed {run.seed}" if run.seed else ""
+    return ", ".join(filter(None, (recipe_label(run.recipe), start, seed, words.ending(run))))
 
 
 def table_of(project: Project, key: int) -> Table:

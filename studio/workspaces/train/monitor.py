@@ -1,17 +1,17 @@
 """The monitor: both error curves, the rule count, and the system at any step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from ....engine.dataset import Dataset, Task
 from ....engine.learning import Step
-from ....engine.model import System
+from ....engine.model import Rule, System
 from ....engine.runs import Moment, Run
-from ....engine.sentences import counted, number, sentence
-from ....engine.training import Progress, moment
+from ....engine.sentences import antecedent_text, counted, number, sentence
+from ....engine.training import MAX_TWIN_ROWS, Progress, moment_of
 from ....widgets.controls import boxed, button, column, label, row, split
 from ....widgets.history_plot import HistoryPlot
 from ....widgets.text_table import TextTable
@@ -19,9 +19,10 @@ from ... import run_wording as words
 from ...engine_thread import EngineThread
 from .step_view import StepView
 
+TURN_MS = 30
 TWIN = (
     "The model learns from all rows. The validation curve is that of a twin, which learns alongside it from "
-    "four fifths of the rows and is scored on the rest."
+    f"four fifths of the rows (of a sample, above {MAX_TWIN_ROWS:,} rows) and is scored on the rest."
 )
 
 
@@ -30,6 +31,13 @@ def show_errors(plot: HistoryPlot, task: Task, history: Sequence[Moment]) -> Non
     training, validation = errors.T * (100 if task == "classes" else 1)
     curves = {"training": training, "validation (twin)": validation}
     plot.set_curves(words.ERRORS[task], [m.phase for m in history], curves)
+
+
+def _brief(system: System, rule: Rule) -> str:
+    """A rule without its equations, which would fill the list."""
+    if any(output.kind == "sugeno" for output in system.outputs):
+        return f"IF {antecedent_text(system, rule.antecedent)} THEN …"
+    return sentence(system, rule)
 
 
 class Monitor(QWidget):
@@ -46,10 +54,15 @@ class Monitor(QWidget):
         self._run: Run | None = None
         self._data: Dataset | None = None
         self._listed: System | None = None
+        self._busy = False
+        self._stale: list[Callable[[], None]] = []
+        self._turns = QTimer(self, interval=TURN_MS, singleShot=True)
+        self._turns.timeout.connect(self._take_turn)
         self.errors, self.counts = HistoryPlot(), HistoryPlot(counts=True)
         self.rules = TextTable("Rules at this step")
         self.step_view = StepView(engine)
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="Step")
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Step")
         self.slider.valueChanged.connect(self._slide)
         for plot in (self.errors, self.counts):
             plot.step_chosen.connect(self.slider.setValue)
@@ -81,7 +94,7 @@ class Monitor(QWidget):
             return
         if not self._steps or progress.steps[0] is not self._steps[0]:
             self._history, self.is_held = [], False
-        self._history += map(moment, progress.steps[len(self._history) :])
+        self._history += map(moment_of, progress.steps[len(self._history) :])
         self._steps, self._run, self._data, self._task = (
             progress.steps,
             None,
@@ -98,20 +111,17 @@ class Monitor(QWidget):
             self._show_history(len(run.history) - 1 if run.step is None else run.step)
 
     def set_busy(self, busy: bool) -> None:
+        self._busy = busy
         for control in (self.adopt_button, self.replay_button):
             control.setEnabled(not busy)
+        if not busy:
+            self._redraw(())
 
     def _show_history(self, position: int) -> None:
-        history = self._history
-        show_errors(self.errors, self._task, history)
-        self.counts.set_curves(
-            "rules", [m.phase for m in history], {"rules": np.array([m.rules for m in history], float)}
-        )
-        self.counts.set_key([])
         self.adopt_button.setVisible(bool(self._steps))
         self.replay_button.setVisible(not self._steps)
         with QSignalBlocker(self.slider):
-            self.slider.setMaximum(max(len(history) - 1, 0))
+            self.slider.setMaximum(max(len(self._history) - 1, 0))
             if not self.is_held:
                 self.slider.setValue(position)
         self._show_step()
@@ -121,22 +131,52 @@ class Monitor(QWidget):
         self._show_step()
 
     def _show_step(self) -> None:
-        position = self.slider.value()
-        for plot in (self.errors, self.counts):
-            plot.set_cursor(position)
-        self.status.setText(self._described(position) if self._history else "")
-        if self._steps:
-            system, best = self._steps[position].system, self._steps[-1].best
-        elif self._run:
-            system = best = self._run.system
-        else:
-            return
-        self.step_view.show_step(system, best, self._data)
+        self.status.setText(self._described(self.slider.value()) if self._history else "")
+        self._redraw(
+            (self._draw_errors, self._draw_surface, self._draw_counts, self._list_rules, self._draw_sets)
+        )
+
+    def _redraw(self, parts: Sequence[Callable[[], None]]) -> None:
+        """While a job competes for the interpreter, the parts take turns: all at once would be felt as a stall."""
+        self._stale += [part for part in parts if part not in self._stale]
+        while self._stale and not self._busy:
+            self._stale.pop(0)()
+        if self._stale and not self._turns.isActive():
+            self._turns.start()
+
+    def _take_turn(self) -> None:
+        if self._stale:
+            self._stale.pop(0)()
+            self._redraw(())
+
+    def _systems(self) -> tuple[System, System]:
+        """The system at the slider, and the latest result."""
+        if self._run:
+            return self._run.system, self._run.system
+        return self._steps[self.slider.value()].system, self._steps[-1].best
+
+    def _draw_errors(self) -> None:
+        show_errors(self.errors, self._task, self._history)
+        self.errors.set_cursor(self.slider.value())
+
+    def _draw_counts(self) -> None:
+        counts = np.array([moment.rules for moment in self._history], dtype=float)
+        self.counts.set_curves("rules", [moment.phase for moment in self._history], {"rules": counts})
+        self.counts.set_cursor(self.slider.value())
+
+    def _draw_surface(self) -> None:
+        self.step_view.show_surface(*self._systems(), self._data)
+
+    def _draw_sets(self) -> None:
+        self.step_view.show_sets(self._systems()[0])
+
+    def _list_rules(self) -> None:
+        system = self._systems()[0]
         if system is not self._listed:
             self._listed = system
             header = ["Rules at this step" if self._steps else "Rules of the result"]
             self.rules.show_rows(
-                header, len(system.rules), lambda index: [sentence(system, system.rules[index])]
+                header, len(system.rules), lambda index: [_brief(system, system.rules[index])]
             )
 
     def _described(self, position: int) -> str:

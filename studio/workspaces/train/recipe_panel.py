@@ -43,7 +43,8 @@ class RecipePanel(QWidget):
         self.folds.setToolTip(
             tooltip("How rows are held back for the score. The model itself learns from all rows.")
         )
-        self.seed = QSpinBox(maximum=MAX_SEED, accessibleName="Seed", keyboardTracking=False)
+        self.seed = QSpinBox(maximum=MAX_SEED)
+        self.seed.setAccessibleName("Seed")
         self.seed.setToolTip(tooltip("Seeds the folds and the learner. The same seed gives the same model."))
         for signal in (self.start.chosen, self.folds.chosen, self.seed.valueChanged):
             signal.connect(lambda _: self.changed.emit())

@@ -40,13 +40,15 @@ class Results(QWidget):
             )
         )
         scores = boxed(column(self._scores_heading, (self.scores, 1), self._flagged))
-        lower = boxed(row((scores, 2), (self._matrix, 3), spacing=18))
+        scores.setMaximumWidth(380)
+        lower = row((scores, 2), (self._matrix, 3), spacing=18)
+        lower.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.setLayout(
             column(
                 row((self.headline, 1), self.design_button, self.inspect_button),
                 self.details,
                 self.notes,
-                (split(Qt.Orientation.Vertical, (self.rules, 270), (lower, 240)), 1),
+                (split(Qt.Orientation.Vertical, (self.rules, 290), (boxed(lower), 220)), 1),
             )
         )
 

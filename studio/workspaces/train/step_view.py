@@ -27,6 +27,7 @@ class StepView(QWidget):
         self._sample: Dataset | None = None
         self._system: System | None = None
         self._best: System | None = None
+        self._sets_of: System | None = None
         # The inputs by influence, and the rules of the system that they were ranked for.
         self._ranking: list[str] = []
         self._ranked_for: object = None
@@ -51,7 +52,7 @@ class StepView(QWidget):
             )
         )
 
-    def show_step(self, system: System, best: System, data: Dataset | None) -> None:
+    def show_surface(self, system: System, best: System, data: Dataset | None) -> None:
         """`best` is the latest result. It chooses the axes, so that they hold still under the slider."""
         if system is self._system and best is self._best and data is self._data:
             return
@@ -62,6 +63,8 @@ class StepView(QWidget):
 
     def _pin(self, choice: Choice, name: str) -> None:
         self._pinned[choice] = name
+        if self._sets_of:
+            self.show_sets(self._sets_of)
         self._request()
 
     def _request(self) -> None:
@@ -74,7 +77,8 @@ class StepView(QWidget):
             order, rules = ranking, ([variable.name for variable in best.inputs], best.rules)
             if rules != ranked_for:
                 order = [
-                    best.inputs[i].name for i in inputs_by_influence(best, sample and sample.rows_for(best))
+                    best.inputs[i].name
+                    for i in inputs_by_influence(best, sample.rows_for(best) if sample else None)
                 ]
             wishes = [pinned.get(self.across), *(name for name in order if name != pinned.get(self.up))]
             names = [variable.name for variable in system.inputs]
@@ -87,12 +91,11 @@ class StepView(QWidget):
             y = next(map(names.index, others), None)
             return order, rules, *_surface(system, sample, x, y)
 
-        self._engine.live(self, compute, lambda result: self._show(system, sample, *result))
+        self._engine.live(self, compute, lambda result: self._show(system, *result))
 
     def _show(
         self,
         system: System,
-        sample: Dataset | None,
         ranking: list[str],
         ranked_for: object,
         surface: Surface | None,
@@ -100,19 +103,24 @@ class StepView(QWidget):
     ) -> None:
         self._ranking, self._ranked_for = ranking, ranked_for
         self.surface.set_surface(surface, cases)
+        before = self.across.value
         for choice, index in ((self.across, surface and surface.x), (self.up, surface and surface.y)):
             choice.offer((variable.name, variable.name) for variable in system.inputs)
             choice.select(None if index is None else system.inputs[index].name)
         for part in (self._against, self.up):
             part.setVisible(len(system.inputs) > 1)
+        if self._sets_of and self.across.value != before:
+            self.show_sets(self._sets_of)
+
+    def show_sets(self, system: System) -> None:
+        self._sets_of = system
         drawn = {
-            v.name: v
-            for v in (*system.inputs, *(output for output in system.outputs if output.kind == "mamdani"))
+            v.name: v for v in (*system.inputs, *(out for out in system.outputs if out.kind == "mamdani"))
         }
         self.variable.offer((name, name) for name in drawn)
         name = self._pinned.get(self.variable)
         self.variable.select(name if name in drawn else self.across.value)
-        self.sets.set_variable(drawn.get(self.variable.value), sample)
+        self.sets.set_variable(drawn.get(self.variable.value), self._sample)
 
 
 def _thinned(count: int) -> Integers:

@@ -68,7 +68,8 @@ class TrainWorkspace(Workspace):
         )
         self.phase = label(style="muted")
         self.phase.setMinimumWidth(60)
-        self.progress_bar = QProgressBar(maximum=1000, textVisible=False, accessibleName="Progress")
+        self.progress_bar = QProgressBar(maximum=1000, textVisible=False)
+        self.progress_bar.setAccessibleName("Progress")
         self.progress_bar.setFixedHeight(10)
         policy = self.progress_bar.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -268,7 +269,7 @@ class TrainWorkspace(Workspace):
             self.open_file(path)
 
     def _train(self) -> None:
-        # A number that is still being typed counts, even where a click on a button takes no focus.
+        # Moving the focus makes a number that is still being typed count: on macOS a click on a button does not.
         self.stop_button.setEnabled(True)
         self.stop_button.setFocus()
         if table := self.document.settled.table:
