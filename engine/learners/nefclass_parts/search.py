@@ -18,6 +18,8 @@ SHARPNESS = 6.0
 FULL_VOTE = float(np.exp(SHARPNESS))
 BEAM_WIDTH = 3
 LONGEST_NEW_RULE = 4
+# Among all pairs some fit the noise, so a pair joins the beam only if it is this much cheaper.
+PAIR_LEAD = 4.0
 # After each change, this many of the most promising classes or rules are looked at afresh.
 FRESH_LOOKS = 6
 # Costs are rounded, so that rounding errors never choose between equals.
@@ -151,7 +153,9 @@ class Search:
             found = [change for stem in beam for change in self._cheapest(opening, stem, BEAM_WIDTH)]
             if length == 2 and found:
                 paired = (Draft(pair, (label,)) for pair in opening.promising_pairs())
-                found += [Change(opening.cost(rule.sets), rule) for rule in paired if self._allowed(rule)]
+                bar = min(best.cost, *(change.cost for change in found)) - PAIR_LEAD
+                pairs = (Change(opening.cost(rule.sets), rule) for rule in paired if self._allowed(rule))
+                found += [change for change in pairs if change.cost < bar]
             found = sorted({change.rule: change for change in found}.values(), key=lambda change: change.cost)
             best = min([best, *found[:1]], key=lambda change: change.cost)
             beam = [change.rule for change in found[:BEAM_WIDTH] if change.rule]
