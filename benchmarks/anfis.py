@@ -157,7 +157,7 @@ def others():
     }
     cases |= {name: folds(tables.example(name), 5) for name in ("iris", "wisconsin-breast-cancer")}
     for name, pairs in cases.items():
-        compare(name[:22], pairs)
+        compare(name.removesuffix("-breast-cancer"), pairs)
         print()
 
 

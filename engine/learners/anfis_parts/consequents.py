@@ -24,7 +24,7 @@ LADDER = 10.0 ** np.arange(-11, 2.1, 0.5)
 # On standardised targets, a smaller mean squared error is an exact fit, and no reason to prefer a model.
 EXACT = 1e-12
 # Squared errors that differ by less than this share, divided by the rows, are as good as equal.
-TOLERANCE = 4.0
+TOLERANCE = 7.0
 # The most rungs by which the ridge is loosened while the sets are tuned.
 LOOSEST = 4
 

@@ -14,8 +14,9 @@ from .scaling import Sample
 # Variable projection expects a set to move by about this share of the range. The pull back to where it began
 # grows with the noise, so exact data moves the sets freely and noisy data hardly at all.
 EXPECTED_MOVE = 0.12
-# A gain counts once it is this many standard errors, or this share of the whole error.
-CLEAR_MARGIN = 2.0
+# A gain counts once it is this many standard errors, or this share of the whole error. The usual 2 would be
+# too few, as the gain is the best of many tries.
+CLEAR_MARGIN = 2.5
 CLEAR_SHARE = 0.6
 # The epochs after which the ridge is chosen anew.
 RIDGE_EVERY = {"projection": 8, "hybrid": 20}

@@ -22,7 +22,7 @@ FINALISTS = 5
 TRIAL_EPOCHS = 8
 # Twice the conditions must cut the squared error by this share, and by more where few rows could mislead.
 # A classifier pays more, as sharper scores seldom mean fewer wrong classes.
-PRICE_OF_SIZE = {"numbers": 0.02, "classes": 0.05}
+PRICE_OF_SIZE = {"numbers": 0.01, "classes": 0.05}
 PRICE_OF_DOUBT = 3.0
 
 
