@@ -25,7 +25,7 @@ class MatrixEditor(QTableWidget):
         self._colour = colour
         self.values: Floats = np.empty((0, 0))
         triggers = self.EditTrigger
-        typing = triggers.DoubleClicked | triggers.SelectedClicked | triggers.AnyKeyPressed
+        typing = triggers.DoubleClicked | triggers.AnyKeyPressed
         self.setEditTriggers(typing | triggers.EditKeyPressed if editable else triggers.NoEditTriggers)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.setTabKeyNavigation(False)
@@ -57,7 +57,9 @@ class MatrixEditor(QTableWidget):
                 blank = bool(np.isnan(value))
                 cell.setText("" if blank else f"{value:.6g}")
                 cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                cell.setBackground(series_colour(self._colour, 0 if blank else 0.5 * min(value / top, 1)))
+                cell.setBackground(
+                    series_colour(self._colour, 0 if blank else 0.5 * min(float(value) / top, 1))
+                )
                 cell.setFlags(Qt.ItemFlag.NoItemFlags if blank else QTableWidgetItem().flags())
 
     def _read(self, cell: QTableWidgetItem) -> None:

@@ -20,7 +20,7 @@ ROW_LIMIT = 2_000
 # A child's gene may lie this share of its parents' distance beyond either of them.
 BLEND = 0.5
 # A generation counts as progress if it takes this share off the best error.
-PROGRESS = 0.002
+PROGRESS = 0.01
 
 # Lower is better: the error, then for classes how narrowly the right class leads.
 Fitness = tuple[float, float]
@@ -31,9 +31,9 @@ class GeneticOptions:
     population: int = option(40, "Population", "How many versions of the sets compete.", low=4, high=2_000)
     generations: int = option(60, "Generations", "The most rounds of breeding.", low=0, high=100_000)
     patience: int = option(
-        15,
+        12,
         "Patience",
-        "Stop after this many generations in which the error has hardly fallen.",
+        "Stop after this many generations in which the error has not fallen by a hundredth.",
         low=1,
         high=100_000,
         expert=True,

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
 from ..edits.terms import terms_of, with_variables
 from ..errors import UserError
-from ..model import Output, System, Variable
+from ..model import Output, System, Term, Variable
 from ..shapes import CategorySet, FormulaSet, Monomial, Points, Polynomial, Shape, TermShape
 
 # These are shares of a variable's range. Breakpoints that start apart stay this far apart,
@@ -36,6 +37,15 @@ class _Gene:
     active: bool
 
 
+class _Landmarks(NamedTuple):
+    """The genes of a set's outermost breakpoints, and of the ends of its top. Some may be the same."""
+
+    left: int
+    top_left: int
+    top_right: int
+    right: int
+
+
 class Genome:
     """Genes are in the user's units. `only` names the one variable to tune; terms tied to its terms follow."""
 
@@ -54,22 +64,22 @@ class Genome:
         self._free = self._free_groups(only)
         self._breakpoints: dict[Hashable, list[int]] = {}
         self._decoders: dict[Hashable, Decoder] = {}
-        self._tuned = sorted({place[0] for place, group in self._groups.items() if group in self._free})
+        tuned = sorted({place[0] for place, group in self._groups.items() if group in self._free})
         # Pairs of genes, of which the first stays below the second.
         self._pairs: set[tuple[int, int]] = set()
-        for position in self._tuned:
+        for position in tuned:
             self._add_variable(position)
-        self._orders = {position: _ranked(system.variables[position]) for position in self._tuned}
+        self._tiers = {position: _tiers(system.variables[position]) for position in tuned}
 
         self.start: Floats = np.array([gene.start for gene in self._genes])
-        self.scales: Floats = np.array([gene.scale * gene.active for gene in self._genes])
+        self.scales: Floats = np.array([g.scale * (g.active and g.low < g.high) for g in self._genes])
         self._low = np.array([min(gene.low, gene.start) for gene in self._genes])
         self._high = np.array([max(gene.high, gene.start) for gene in self._genes])
         self._grid = np.array([10.0 ** (4 - math.floor(math.log10(gene.scale))) for gene in self._genes])
         # Sorted by where they start, so that one sweep meets each gene after all that lie below it.
         self._steps = [
             (below, above, min(self.start[above] - self.start[below], LEAST_GAP * self._genes[below].scale))
-            for below, above in sorted(self._pairs, key=lambda pair: (self.start[pair[0]], pair))
+            for below, above in sorted(self._pairs, key=lambda pair: (*self.start[list(pair)], pair))
         ]
         self._low, self._high = self._raised(self._low), self._lowered(self._high)
 
@@ -102,8 +112,12 @@ class Genome:
                 self._add_breakpoints(variable, index, group, known[index], tops)
             if group in self._free and group not in self._decoders:
                 self._decoders[group] = self._decoder(variable, variable.terms[index].shape, group)
-        for lower, upper in pairwise(_ranked(variable)):
-            self._keep_in_order(*((self._breakpoints[groups[i]], variable.peaks[i]) for i in (lower, upper)))
+        ranked = _ranked(variable)
+        marks = [self._landmarks(self._breakpoints[groups[index]], variable.peaks[index]) for index in ranked]
+        for lower, upper in pairwise(marks):
+            self._order(*zip(lower, upper, strict=True), (lower.top_right, upper.top_left))
+        if ranked and not isinstance(variable, Output):
+            self._keep_covered(variable, ranked, marks)
 
     def _place_gene(self, variable: Variable, value: float, group: Hashable, overhang: float) -> int:
         low, high = variable.range
@@ -141,24 +155,31 @@ class Genome:
         """Keep each pair of genes in the order that it starts in, if that is rising."""
         self._pairs.update((a, b) for a, b in pairs if self._genes[a].start < self._genes[b].start)
 
-    def _keep_in_order(self, *neighbours: tuple[list[int], float]) -> None:
-        """Neighbours' tops and feet keep their order, and sets that overlap go on overlapping."""
+    def _landmarks(self, genes: list[int], peak: float) -> _Landmarks:
+        by_value = {self._genes[gene].start: gene for gene in genes}
+        values = min(by_value), *_beside(list(by_value), peak), max(by_value)
+        return _Landmarks(*(by_value[value] for value in values))
 
-        def landmarks(genes: list[int], peak: float) -> list[int]:
-            by_value = {self._genes[gene].start: gene for gene in genes}
-            return [by_value[v] for v in (min(by_value), *_beside(list(by_value), peak), max(by_value))]
-
-        lower, upper = (landmarks(*neighbour) for neighbour in neighbours)
-        self._order(*zip(lower, upper, strict=True), (lower[2], upper[1]), (upper[0], lower[3]))
+    def _keep_covered(self, variable: Variable, ranked: list[int], marks: list[_Landmarks]) -> None:
+        """No hole opens in an input, not even where there are no rows to show it."""
+        genes, (low, high) = self._genes, variable.range
+        for lower, upper in pairwise(marks):
+            if upper.left != lower.right and genes[upper.left].start <= genes[lower.right].start:
+                self._pairs.add((upper.left, lower.right))
+        first, last = (variable.terms[index].shape for index in (ranked[0], ranked[-1]))
+        assert isinstance(first, Shape) and isinstance(last, Shape)
+        # An outer set that ends, unlike a shoulder, holds on to the edge of the range.
+        held = [gene for gene in marks[0] if genes[gene].start <= low and math.isfinite(first.support[0])]
+        held += [gene for gene in marks[-1] if genes[gene].start >= high and math.isfinite(last.support[1])]
+        for gene in held:
+            genes[gene].low = genes[gene].high = genes[gene].start
 
     def _decoder(self, variable: Variable, shape: TermShape, group: Hashable) -> Decoder:
         used, places = group in self._used, self._breakpoints[group]
         match shape:
             case CategorySet(degrees):
                 # A degree of 0 or 1 is what the term's name says, so only those between move.
-                genes = [
-                    self._gene(d, 1, *((0, 1) if d % 1 else (d, d)), used and d % 1 > 0) for d in degrees
-                ]
+                genes = [self._gene(d, 1, *((0, 1) if d % 1 else (d, d)), used) for d in degrees]
                 return lambda values: CategorySet(tuple(values[gene] for gene in genes))
             case Polynomial():
                 return self._polynomial_decoder(shape, variable.span, used)
@@ -179,7 +200,8 @@ class Genome:
             for name, value in shape.parameters.items()
             if name not in shape.positions
         ]
-        return lambda values: type(shape)(
+        kind: Any = type(shape)
+        return lambda values: kind(
             **{name: values[gene] for name, gene in zip(shape.positions, places, strict=True)},
             **{name: value * math.exp(values[gene]) for name, value, gene in sizes},
         )
@@ -231,22 +253,23 @@ class Genome:
     def decoded(self, genes: Floats) -> System | None:
         """The system with these genes; None if one of its sets cannot exist, or has passed another."""
         values, variables = genes.tolist(), list(self.system.variables)
-        try:
-            shapes = {group: decode(values) for group, decode in self._decoders.items()}
-        except UserError:
-            return None
-        for position in self._tuned:
-            terms = (
-                replace(term, shape=shapes[group]) if (group := self._groups[position, i]) in shapes else term
-                for i, term in enumerate(variables[position].terms)
-            )
-            variables[position] = replace(variables[position], terms=tuple(terms))
+        for position, tiers in self._tiers.items():
+            try:
+                terms = [
+                    self._term(position, index, values) for index in range(len(variables[position].terms))
+                ]
+            except UserError:
+                return None
+            variables[position] = variable = replace(variables[position], terms=tuple(terms))
             # The limits on genes nearly always see to this, but a sigmoid's peak also depends on its slope.
-            before, after = self.system.variables[position].peaks, variables[position].peaks
-            pairs = pairwise(self._orders[position])
-            if any(after[a] > after[b] or (after[a] == after[b] and before[a] < before[b]) for a, b in pairs):
+            peaks = ([variable.peaks[index] for index in tier] for tier in tiers)
+            if any(max(lower) >= min(upper) for lower, upper in pairwise(peaks)):
                 return None
         return with_variables(self.system, variables)
+
+    def _term(self, position: int, index: int, values: list[float]) -> Term:
+        term, group = self.system.variables[position].terms[index], self._groups[position, index]
+        return replace(term, shape=self._decoders[group](values)) if group in self._decoders else term
 
 
 def _places(shape: TermShape, peak: float) -> list[float]:
@@ -276,3 +299,8 @@ def _ranked(variable: Variable) -> list[int]:
         i for i, term in enumerate(variable.terms) if isinstance(term.shape, Shape) and not term.private
     )
     return sorted(shared, key=variable.peaks.__getitem__)
+
+
+def _tiers(variable: Variable) -> list[list[int]]:
+    """`_ranked`, with sets that peak at the same value together: they have no order among themselves."""
+    return [list(tier) for _, tier in groupby(_ranked(variable), variable.peaks.__getitem__)]

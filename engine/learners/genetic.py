@@ -1,6 +1,7 @@
 """A genetic algorithm tunes the sets of any system. The rules stay as they are."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..dataset import Dataset, Task
 from ..errors import require
 from ..learning import Learner, Step, find_learner, last
 from ..model import System
+from ..options import option
 from ..scoring import error, scores_classes
 from ..sentences import counted
 from .nefclass_parts.axes import sample_rows
@@ -19,12 +21,23 @@ RULE_FINDERS: dict[Task, str] = {"classes": "nefclass", "numbers": "wang-mendel"
 RULE_ROWS = 5_000
 
 
+@dataclass(frozen=True)
+class Options(GeneticOptions):
+    terms: int | None = option(
+        None, "Terms per input", "For finding rules, if you start from none. Auto chooses.", low=2, high=9
+    )
+
+
 def train(
-    data: Dataset, options: GeneticOptions, seed: int, start: System | None, validation: Dataset | None
+    data: Dataset, options: Options, seed: int, start: System | None, validation: Dataset | None
 ) -> Iterator[Step]:
     notes: tuple[str, ...] = ()
     if not (start and start.rules):
-        start, notes = _found_rules(data, seed, start)
+        found = _found_rules(data, options.terms, seed, start)
+        start, notes = found.best, found.notes
+        if not start.rules:
+            yield replace(found, validation_error=None if validation is None else error(start, validation))
+            return
     _check_task(start, data)
     genome = tunable(start, data, options)
     if not genome.scales.any():
@@ -39,13 +52,14 @@ def train(
         yield Step(system, generation.error, unseen, system, phase, progress, notes)
 
 
-def _found_rules(data: Dataset, seed: int, start: System | None) -> tuple[System, tuple[str, ...]]:
+def _found_rules(data: Dataset, terms: int | None, seed: int, start: System | None) -> Step:
     finder = find_learner(RULE_FINDERS[data.task])
     strata = data.targets[0].values.astype(int) if data.task == "classes" else np.zeros(len(data), dtype=int)
     rows, _ = sample_rows(strata, RULE_ROWS, seed)
-    step = last(finder.steps(data.take(rows), seed=seed, start=start))
+    step = last(finder.steps(data.take(rows), {"terms": terms}, seed, start))
     source = f" on a sample of {len(rows):,} rows" if len(rows) < len(data) else ""
-    return step.best, (f"The rules were found by {finder.name}{source}.", *step.notes)
+    notes = (f"The rules were found by {finder.name}{source}.", *step.notes)
+    return replace(step, training_error=error(step.best, data), notes=notes)
 
 
 def _check_task(start: System, data: Dataset) -> None:
@@ -57,12 +71,12 @@ def _check_task(start: System, data: Dataset) -> None:
         )
 
 
-def plan(data: Dataset, options: GeneticOptions, start: System | None) -> str:
+def plan(data: Dataset, options: Options, start: System | None) -> str:
     effort = f"up to {counted(options.generations, 'generation')} of {options.population}"
     if not (start and start.rules):
         return f"Rules by {RULE_FINDERS[data.task]} from {counted(len(data), 'row')}, then {effort}"
     _check_task(start, data)
-    genes = counted(np.count_nonzero(tunable(start, data, options).scales), "parameter")
+    genes = counted(int(np.count_nonzero(tunable(start, data, options).scales)), "parameter")
     return f"{genes} of {counted(len(start.rules), 'rule')}, tuned on {counted(len(data), 'row')} in {effort}"
 
 
@@ -71,7 +85,7 @@ LEARNER = Learner(
     title="Genetic algorithm",
     summary="Evolves the sets of any system that you start from, and keeps its rules and the order of its sets.",
     tasks=("classes", "numbers"),
-    options=GeneticOptions,
+    options=Options,
     train=train,
     plan=plan,
 )

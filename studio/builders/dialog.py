@@ -35,7 +35,7 @@ class BuildDialog(QDialog):
         super().__init__(parent)
         self.document, self.position = document, variable_position
         self._system = document.settled.system or System()
-        self._design = document.generation, document.settled.current_design
+        self._design: object = document.generation, document.settled.current_design
         self._followed = document.settled
         self._result: System | None = None
         self.pages: dict[str, Way] = {kind.title: kind(document, engine) for kind in WAYS}
@@ -72,7 +72,6 @@ class BuildDialog(QDialog):
     def _lay_out(self) -> None:
         side = panel(self.ways)
         side.setFixedWidth(self.ways.fontMetrics().horizontalAdvance(Induction.title) + 56)
-        self._stack.setFixedHeight(196)
         pages = column(
             panel(self.advice, self._stack), (panel((self.preview, 1), self.findings, self.message), 1)
         )
@@ -87,6 +86,7 @@ class BuildDialog(QDialog):
 
     def _turn_page(self) -> None:
         self._stack.setCurrentWidget(self.page)
+        self._stack.setFixedHeight(self.page.height_needed)
         self.advice.setText(self.page.advice)
         self.mode.select(self.page.partitions)
         self.mode.setVisible(not isinstance(self.page, Genetic))

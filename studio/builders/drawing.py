@@ -20,6 +20,7 @@ from .way import Draft, Way
 class Drawing(Way):
     title = "Drawing"
     icon = "draw"
+    height_needed = 280
     advice = "When you know what the word means: sketch the set, and the nearest standard shape is fitted."
 
     def __init__(self, document: Document, engine: EngineThread) -> None:

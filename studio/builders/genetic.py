@@ -33,7 +33,7 @@ class _Report:
 
 
 def _evolving(system: System, data: Dataset, options: GeneticOptions, only: int | None) -> Iterator[_Report]:
-    data = data.take(np.isfinite(data.targets_for(system)).any(axis=1))
+    data = data.take(np.flatnonzero(np.isfinite(data.targets_for(system)).any(axis=1)))
     folds = make_folds(data, 1)
     known, unseen = (data.take(folds[0].training), data.take(folds[0].test)) if folds else (data, None)
     for generation in evolve(tunable(system, known, options, only), known, options):
@@ -43,6 +43,7 @@ def _evolving(system: System, data: Dataset, options: GeneticOptions, only: int 
 class Genetic(DataWay):
     title = "Genetic algorithm"
     icon = "dna"
+    height_needed = 180
     advice = "When the rules are written and you have data on the right answers: the sets evolve to lower the error."
 
     def __init__(self, document: Document, engine: EngineThread) -> None:
@@ -84,9 +85,11 @@ class Genetic(DataWay):
 
     def refresh(self) -> Draft | None:
         table = self.chosen_table()
-        tuned = self._reports[-1].generation.system if self._reports else None
         # Sets that were tuned to other rules or other data must not overwrite the user's edits since.
-        if self._subject and (table is not self._subject[1] or self.system not in (self._subject[0], tuned)):
+        own = (report.generation.system for report in self._reports)
+        if self._subject and (
+            table is not self._subject[1] or (self.system != self._subject[0] and self.system not in own)
+        ):
             self.abandon()
             self._subject, self._reports = None, []
         self._show_history()
@@ -110,11 +113,16 @@ class Genetic(DataWay):
             job = self.run(_evolving(self.system, self._data, options, self._only))
             job.progressed.connect(self._advance)
             job.finished.connect(self._stop)
+            job.failed.connect(self._fail)
             self.rebuild()
 
     def _stop(self) -> None:
         self.abandon()
         self.rebuild()
+
+    def _fail(self, reason: str) -> None:
+        self._stop()
+        self.complain(reason)
 
     def _advance(self, reports: list[_Report]) -> None:
         self._reports += reports

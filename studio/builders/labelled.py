@@ -24,6 +24,7 @@ from .way import Draft
 
 class LabelledWay(DataWay):
     partitions = True
+    height_needed = 140
     # The one setting of the method: its name, its default and its highest value.
     setting: ClassVar[tuple[str, int, int]]
 

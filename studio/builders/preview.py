@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter
 from ...engine.dataset import Dataset
 from ...engine.model import Term, Variable
 from ...widgets.sets_plot import SetsPlot
+from ...widgets.theme import series_colour
 
 
 class Preview(SetsPlot):
@@ -16,6 +17,9 @@ class Preview(SetsPlot):
         self.built = built
         self.selected = built[0] if len(built) == 1 else None
         self.set_variable(variable, data)
+        # Sets that overlap widely leave no room for their names above them.
+        if data is None:
+            self.set_key((series_colour(index), "━", variable.terms[index].name) for index in built)
 
     def _paint_term(self, painter: QPainter, term: Term, index: int) -> None:
         painter.setOpacity(1.0 if index in self.built else 0.25)

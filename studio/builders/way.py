@@ -39,6 +39,8 @@ class Way(QWidget):
     advice: ClassVar[str]
     # Whether its sets are a whole partition, which by default replaces the variable's.
     partitions: ClassVar[bool] = False
+    # In pixels. The preview gets the rest.
+    height_needed: ClassVar[int] = 196
 
     def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__()

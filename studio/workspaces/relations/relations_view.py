@@ -27,7 +27,8 @@ class UniverseForm(QWidget):
     def __init__(self, letter: str) -> None:
         super().__init__()
         self.name = TextField(f"Name of {letter}", 96)
-        self.count = QSpinBox(minimum=1, maximum=MAX_ELEMENTS, keyboardTracking=False)
+        self.count = QSpinBox(minimum=1, maximum=MAX_ELEMENTS)
+        self.count.setKeyboardTracking(False)
         self.count.setAccessibleName(f"Size of {letter}")
         self.count.setToolTip(tooltip("The number of elements"))
         self.elements = TextField(f"Elements of {letter}")
@@ -81,6 +82,7 @@ class RelationsView(QWidget):
             row(label("S: from Y to Z", "heading"), None, self.products[1]),
             row(label("R ∘ S: from X to Z", "heading"), None, label("Click a cell to trace it", "muted")),
         )
+        headings[2].addStrut(self.products[0].sizeHint().height())
         grid = QGridLayout()
         grid.setSpacing(6)
         for place, matrix in enumerate((*self.matrices, self.result)):
