@@ -143,7 +143,7 @@ class Scaling:
         if self.data.task == "classes":
             targets = targets == np.arange(len(self.target_means))[:, None]
         targets = (targets - self.target_means[:, None]) / self.target_spreads[:, None]
-        gaps = np.isnan(raw[self.varying]).any(axis=0)
+        gaps = np.isnan(raw[self.varying]).sum(axis=0) > 0
         return Sample(raw, scaled, np.array(features), targets, gaps, np.ones(len(gaps)))
 
 

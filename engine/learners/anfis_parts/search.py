@@ -41,7 +41,7 @@ def pose(scaling: Scaling, sample: Sample, ridge: float | None) -> Problem:
 
 
 def _can_weigh_gaps(sample: Sample, scaling: Scaling) -> bool:
-    return bool(sample.gaps.any()) and np.count_nonzero(~sample.gaps) > scaling.coefficients_per_rule
+    return scaling.coefficients_per_rule < int(np.count_nonzero(~sample.gaps)) < len(sample)
 
 
 def weigh_gaps(problem: Problem, premises: Premises) -> Problem:
