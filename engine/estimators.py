@@ -22,8 +22,8 @@ from .options import describe_options
 from .plan import plan_of
 
 __all__ = [
-    "AnfisClassifier", "AnfisRegressor", "NefclassClassicClassifier", "NefclassClassifier", "NefproxRegressor",
-    "WangMendelRegressor",
+    "AnfisClassifier", "AnfisRegressor", "GeneticClassifier", "GeneticRegressor", "NefclassClassicClassifier",
+    "NefclassClassifier", "NefproxRegressor", "WangMendelRegressor",
 ]  # fmt: skip
 
 
@@ -220,4 +220,12 @@ class NefproxRegressor(FuzzyRegressor, learner="nefprox"):
 
 
 class WangMendelRegressor(FuzzyRegressor, learner="wang-mendel"):
+    pass
+
+
+class GeneticClassifier(FuzzyClassifier, learner="genetic"):
+    pass
+
+
+class GeneticRegressor(FuzzyRegressor, learner="genetic"):
     pass

@@ -50,7 +50,7 @@ class Learner:
     tasks: tuple[Task, ...]
     options: type
     train: Callable[[Dataset, Any, int, System | None, Dataset | None], Iterator[Step]]
-    # The settings, from small models to large, that "Find the best model" tries.
+    # The settings, from small models to large, that "Find the best model" tries. With none, it tries none.
     sizes: tuple[Settings, ...] = ()
     # One line on the rules, parameters and rows to expect; raises UserError if training would be refused.
     plan: Callable[[Dataset, Any, System | None], str] | None = None

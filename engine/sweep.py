@@ -40,8 +40,8 @@ class Sweep:
 
 
 def candidates(task: Task, seed: int = 0, names: Sequence[str] = ()) -> list[Recipe]:
-    """Each size of the named learners, or of all those that suit the task."""
-    suited = (learner.name for learner in learners().values() if task in learner.tasks)
+    """Each size of the named learners, or of all those that suit the task and have sizes."""
+    suited = (learner.name for learner in learners().values() if task in learner.tasks and learner.sizes)
     return [
         completed(Recipe(name, dict(size), seed))
         for name in dict.fromkeys(names or (DEFAULT_LEARNERS[task], *suited))

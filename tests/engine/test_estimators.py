@@ -21,6 +21,8 @@ from fuzzystudio.projects import load_system
 QUICK = {
     "AnfisClassifier": {"rules": 2, "epochs": 1},
     "AnfisRegressor": {"rules": 2, "epochs": 1},
+    "GeneticClassifier": {"population": 4, "generations": 1, "terms": 2},
+    "GeneticRegressor": {"population": 4, "generations": 1, "terms": 5},
     "NefclassClassicClassifier": {"epochs": 2, "pruning": "off"},
     "NefclassClassifier": {"terms": 2, "penalty": 5},
     "NefproxRegressor": {"terms": 5, "epochs": 1, "pruning": "off"},

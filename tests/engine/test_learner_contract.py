@@ -13,6 +13,8 @@ from fuzzystudio.engine.options import describe_options, make_options
 from fuzzystudio.engine.scoring import error
 
 CASES = [(name, task) for name, learner in learners().items() for task in learner.tasks]
+# Learners run with their defaults, unless those are slow.
+SHORT = {"genetic": {"population": 8, "generations": 4}}
 every_case = pytest.mark.parametrize(("name", "task"), CASES)
 
 
@@ -34,7 +36,9 @@ def table(task, rows=60, seed=0):
 
 @cache
 def watched(name, task):
-    return tuple(learners()[name].steps(table(task), seed=3, validation=table(task, 30, seed=1)))
+    return tuple(
+        learners()[name].steps(table(task), SHORT.get(name), seed=3, validation=table(task, 30, seed=1))
+    )
 
 
 def answers_every_row(system, data):
@@ -51,7 +55,7 @@ def labelled(system, data):
 
 @every_case
 def test_the_same_seed_gives_the_same_model_whether_or_not_it_is_validated(name, task):
-    assert learners()[name].fit(table(task), seed=3) == watched(name, task)[-1].best
+    assert learners()[name].fit(table(task), SHORT.get(name), seed=3) == watched(name, task)[-1].best
 
 
 @every_case
@@ -101,7 +105,7 @@ def test_gaps_a_constant_column_and_an_empty_one_break_nothing(name, task):
     ]
     extra = Column("site", np.full(len(data), 7.0)), Column("unused", np.full(len(data), np.nan))
     data = replace(data, inputs=(*gappy, *extra))
-    *_, step = learners()[name].steps(data)
+    *_, step = learners()[name].steps(data, SHORT.get(name))
     assert answers_every_row(step.best, data)
     assert step.training_error == pytest.approx(error(step.system, data), rel=1e-6, abs=1e-9)
 
@@ -112,7 +116,7 @@ def test_three_rows_break_nothing_and_nor_does_a_fold_of_them(name, task, rows):
     data = table(task)
     order = np.argsort(data.targets[0].values)
     data = data.take(order[[0, 1, -1]][:rows])
-    assert answers_every_row(learners()[name].fit(data), data)
+    assert answers_every_row(learners()[name].fit(data, SHORT.get(name)), data)
 
 
 @every_case

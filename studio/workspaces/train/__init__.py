@@ -4,5 +4,5 @@ from ....projects.tables import SUFFIXES
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
-    "train", "Train", "school-outline", order=20, suffixes=SUFFIXES, figures=("training",)
+    "train", "Train", "school-outline", order=20, suffixes=SUFFIXES, figures=("training",), page="training.md"
 )
