@@ -74,11 +74,14 @@ def open_window(path: Path | None) -> int:
     problem = screen_problem()
     require(not problem, f"{problem}. {_WITHOUT_SCREEN}")
     app = start_qt()
+    from .engine_thread import explain_failure
     from .window import Window
 
     collector = keep_responsive()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()
+    # A fault in a view is shown, and the window goes on.
+    sys.excepthook = lambda kind, error, trace: window.message.error(explain_failure(error))
     window.show()
     if path:
         window.files.open_path(path)

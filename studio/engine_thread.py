@@ -24,7 +24,7 @@ class Rest:
     seconds: float
 
 
-def explain_failure(error: Exception) -> str:
+def explain_failure(error: BaseException) -> str:
     if isinstance(error, UserError):
         return str(error)
     traceback.print_exception(error)

@@ -13,6 +13,7 @@ from ..projects.project import Design, Project
 from ..projects.project_file import load_project, save_project
 from ..widgets.figure import Figure
 from . import dialogs, figure_files
+from .recovery import Autosave, Leftover
 from .workspaces.base import workspaces
 
 if TYPE_CHECKING:
@@ -32,6 +33,15 @@ def _remember(path: Path) -> None:
     dialogs.settings().setValue("recent", [str(recent) for recent in paths][:MAX_RECENT])
 
 
+def _stamp(path: Path) -> object:
+    """Changes whenever the file is written; None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
 def _once(work: Callable[[], Any]) -> Iterator[Any]:
     yield work()
 
@@ -39,6 +49,10 @@ def _once(work: Callable[[], Any]) -> Iterator[Any]:
 class FileActions:
     def __init__(self, window: "Window") -> None:
         self.window, self.document = window, window.document
+        self.autosave = Autosave(window.document, window.engine)
+        self.autosave.failed.connect(window.message.error)
+        # The project's file as this window last read or wrote it.
+        self._stamp: object = None
 
     def may_discard(self) -> bool:
         """Whether the open project may go: it has no unsaved work, or the user has saved it or let it go."""
@@ -49,13 +63,11 @@ class FileActions:
         answer = dialogs.ask(self.window, question, "Save", "Discard")
         return answer == "Discard" or (answer == "Save" and self.save())
 
-    def _replace(self, project: Project, path: Path | None = None) -> bool:
-        if not self.may_discard():
-            return False
+    def _replace(self, project: Project, path: Path | None = None) -> None:
         self.window.engine.abandon()
+        self.autosave.discard()
         self.document.open(project, path)
         self.window.show_workspace(project.view.workspace)
-        return True
 
     def _in_background(self, note: str, work: Callable[[], Any], then: Callable[[Any], None]) -> None:
         self.window.message.say(note)
@@ -64,7 +76,8 @@ class FileActions:
         job.failed.connect(self.window.message.error)
 
     def new_project(self) -> None:
-        if self._replace(Project()):
+        if self.may_discard():
+            self._replace(Project())
             self.window.show_start()
 
     def new_system(self) -> None:
@@ -73,7 +86,8 @@ class FileActions:
 
     def open_example(self, example: Example) -> None:
         def show(project: Project) -> None:
-            if self._replace(project):
+            if self.may_discard():
+                self._replace(project)
                 self.window.message.say(example.advice)
 
         self._in_background(f"Opening {example.title}…", example.build, show)
@@ -111,15 +125,33 @@ class FileActions:
 
     def _open_project(self, path: Path) -> None:
         def show(project: Project) -> None:
-            if self._replace(project, path):
-                _remember(path)
-
-        # If it is the open project, saving first must come before reading it.
-        if path.resolve() == (self.document.path and self.document.path.resolve()):
             if not self.may_discard():
                 return
-            self.document.history.setClean()
+            if _stamp(path) != stamp:
+                # The answer was to save over this very file.
+                self._open_project(path)
+                return
+            self._replace(project, path)
+            self._stamp = stamp
+            _remember(path)
+
+        stamp = _stamp(path)
         self._in_background(f"Opening {path.name}…", lambda: load_project(path), show)
+
+    def recover(self, leftover: Leftover) -> None:
+        def show(project: Project) -> None:
+            if self.may_discard():
+                self._replace(project, origin)
+                self._stamp = origin and _stamp(origin)
+                if origin and origin.exists() and origin.stat().st_mtime > leftover.copy.stat().st_mtime:
+                    self._stamp = None
+                self.document.history.resetClean()
+                self.autosave.adopt(leftover)
+                self.window.start_page.forget(leftover)
+                self.window.message.say("Your unsaved work is back. Save it to keep it.")
+
+        origin = leftover.origin
+        self._in_background("Recovering…", lambda: load_project(leftover.copy), show)
 
     def _import(self, path: Path, imported: Any) -> None:
         if self.document.settled.is_empty:
@@ -141,7 +173,13 @@ class FileActions:
         return True
 
     def save(self) -> bool:
-        return self._save_to(self.document.path) if self.document.path else self.save_as()
+        path = self.document.path
+        if path and _stamp(path) not in (self._stamp, None):
+            question = f"{path.name} has been changed by another window or program since you opened it."
+            answer = dialogs.ask(self.window, question, "Save under another name", "Overwrite")
+            if answer != "Overwrite":
+                return answer is not None and self.save_as()
+        return self._save_to(path) if path else self.save_as()
 
     def save_as(self) -> bool:
         path = dialogs.file_to_save(self.window, "Save the project", PROJECT, self.window.project_name)
@@ -156,7 +194,7 @@ class FileActions:
             workspace.settle()
         if not self._reporting(lambda: save_project(self.document.settled, path)):
             return False
-        self.document.path = path
+        self.document.path, self._stamp = path, _stamp(path)
         self.document.history.setClean()
         _remember(path)
         self.window.message.say("")

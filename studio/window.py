@@ -23,6 +23,7 @@ from ..widgets.theme import apply_theme
 from .document import Document
 from .engine_thread import EngineThread
 from .file_actions import FileActions, recent_files
+from .manual import CONTENTS, Manual
 from .project_panel import ProjectPanel
 from .start_page import StartPage, thumbnail
 from .workspaces.base import Workspace, WorkspaceSpec, workspaces
@@ -48,14 +49,15 @@ class Window(QMainWindow):
         super().__init__()
         self.document = Document(self)
         self.engine = EngineThread(self)
-        self.files = FileActions(self)
         self.message = _Notice()
+        self.files = FileActions(self)
         self.start_page = StartPage()
         self.project_panel = ProjectPanel(self.document)
         self.toolbar = QToolBar("Tools", movable=False, iconSize=QSize(18, 18))
         self.commands: dict[str, QAction] = {}
         self._workspaces: dict[str, Workspace] = {}
         self._stack = QStackedWidget()
+        self.manual: Manual | None = None
         # The members of a group of workspaces, and the one that each tab showed last.
         self.members = QTabBar(expanding=False)
         self._last_shown = {spec.tab: spec.name for spec in reversed(workspaces().values())}
@@ -127,6 +129,16 @@ class Window(QMainWindow):
             self._command(menu, "&Light", lambda: apply_theme(app, dark=False))
             self._command(menu, "&Dark", lambda: apply_theme(app, dark=True))
 
+        menu = self.menuBar().addMenu("&Help")
+        self._command(menu, "&Help", self.show_help, "F1", "help-circle-outline")
+        self._command(menu, "&Contents", lambda: self.show_help(CONTENTS))
+
+    def show_help(self, page: str = "") -> None:
+        """Open the manual, by default at the page for the view."""
+        self.manual = self.manual or Manual(self)
+        shown = workspaces().get(self.document.settled.view.workspace) if self._pages.currentIndex() else None
+        self.manual.open(page or (shown.page if shown else CONTENTS))
+
     def _add_toolbar(self) -> None:
         self.addToolBar(self.toolbar)
         self.toolbar.toggleViewAction().setVisible(False)
@@ -134,7 +146,7 @@ class Window(QMainWindow):
         self.toolbar.addActions(self._tabs.actions())
         self.toolbar.addWidget(gap := boxed(row(None)))
         gap.setSizePolicy(gap.sizePolicy().Policy.Expanding, gap.sizePolicy().Policy.Preferred)
-        for name in ("Undo", "Redo", "Open", "Save", "Export system"):
+        for name in ("Undo", "Redo", "Open", "Save", "Export system", "Help"):
             self.commands[name].setIconText(name.split()[0])
             self.toolbar.addAction(self.commands[name])
 
@@ -149,6 +161,7 @@ class Window(QMainWindow):
         self.start_page.train.clicked.connect(self.files.open_table)
         self.start_page.open.clicked.connect(self.files.open)
         self.start_page.example_chosen.connect(self.files.open_example)
+        self.start_page.recovery_chosen.connect(self.files.recover)
         self.start_page.file_chosen.connect(self.files.open_path)
 
     def _list_recent(self) -> None:
@@ -241,6 +254,7 @@ class Window(QMainWindow):
         event.setAccepted(self.files.may_discard())
         if event.isAccepted():
             self.engine.close()
+            self.files.autosave.discard()
             # The history clears itself as it is destroyed, when the views are already gone.
             self.document.history.blockSignals(True)
 

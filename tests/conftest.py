@@ -71,16 +71,18 @@ def answers(monkeypatch):
 
 
 @pytest.fixture
-def window(qapp, qtbot, answers):
+def window(qapp, qtbot, answers, monkeypatch, tmp_path_factory):
     """The real window at 1366×768. The test fails if a slot raises, a job hits a fault, or a thread is left."""
     from driving import pause
 
-    from fuzzystudio.studio import dialogs
+    from fuzzystudio.studio import dialogs, recovery
     from fuzzystudio.studio.window import Window
 
     # As in the studio, the collector must not destroy widgets from the engine thread.
     gc.disable()
     dialogs.settings().clear()
+    copies = tmp_path_factory.mktemp("recovery")
+    monkeypatch.setattr(recovery, "recovery_folder", lambda: copies)
     opened = Window()
     opened.resize(1366, 768)
     opened.show()

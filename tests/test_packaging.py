@@ -31,13 +31,13 @@ def source_files():
 
 def test_the_written_list_of_packages_matches_the_tree():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    assert set(listed) == {
+    assert set(listed) - {"fuzzystudio.manual"} == {
         ".".join(("fuzzystudio", *path.parent.parts)) for path in source_files() if path.suffix == ".py"
     }
 
 
 def test_a_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
-    for layer in LAYERS:
+    for layer in (*LAYERS, "docs"):
         shutil.copytree(
             ROOT / layer, tmp_path / "source" / layer, ignore=shutil.ignore_patterns("__pycache__")
         )
@@ -49,6 +49,7 @@ def test_a_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
     assert built.returncode == 0, built.stderr
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {f"fuzzystudio/{path.as_posix()}" for path in source_files()} <= set(wheel.namelist())
+        assert "fuzzystudio/manual/images/design.png" in wheel.namelist()
         wheel.extractall(tmp_path / "site")
     program = "from fuzzystudio.projects.examples import tipper as t; "
     program += "print(t.__file__, t.build().system.evaluate([[5, 5]]))"

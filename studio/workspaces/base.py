@@ -86,6 +86,8 @@ class WorkspaceSpec:
     figures: tuple[str, ...] = ()
     # Workspaces with the same group share one tab, under that title and the first one's icon.
     group: str = ""
+    # Its page in the manual.
+    page: str = "index.md"
 
     @property
     def tab(self) -> str:

@@ -2,4 +2,4 @@
 
 from ..base import WorkspaceSpec
 
-WORKSPACE = WorkspaceSpec("compare", "Compare", "compare", order=12, group="Design")
+WORKSPACE = WorkspaceSpec("compare", "Compare", "compare", order=12, group="Design", page="explain.md")

@@ -9,4 +9,5 @@ WORKSPACE = WorkspaceSpec(
     order=10,
     figures=("sets", "surface", "surface-3d"),
     group="Design",
+    page="design.md",
 )

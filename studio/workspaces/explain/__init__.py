@@ -3,5 +3,11 @@
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
-    "explain", "Explain", "help-circle-outline", order=11, figures=("diagram",), group="Design"
+    "explain",
+    "Explain",
+    "help-circle-outline",
+    order=11,
+    figures=("diagram",),
+    group="Design",
+    page="explain.md",
 )

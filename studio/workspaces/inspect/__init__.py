@@ -3,5 +3,10 @@
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
-    "inspect", "Inspect", "magnify", order=30, figures=("decision", "fit", "residuals", "network")
+    "inspect",
+    "Inspect",
+    "magnify",
+    order=30,
+    figures=("decision", "fit", "residuals", "network"),
+    page="inspect.md",
 )

@@ -1,0 +1,152 @@
+"""Crashes, full disks, other windows and faults of our own."""
+
+import errno
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from driving import click, go_to, settle, type_in, wait_until
+from places import ROOT
+
+from fuzzystudio.projects.examples import examples
+from fuzzystudio.projects.project_file import load_project, save_project
+from fuzzystudio.studio import recovery
+from fuzzystudio.studio.window import Window
+
+# Opens a project, edits it, waits for the recovery copy, and is then killed in the middle of something.
+DOOMED = """
+import os, signal, sys
+from pathlib import Path
+from fuzzystudio.studio.application import keep_responsive, start_qt
+app, collector = start_qt(), keep_responsive()
+from driving import *
+from fuzzystudio.studio import dialogs, recovery
+from fuzzystudio.studio.window import Window
+project, copies, moment = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]
+recovery.recovery_folder = lambda: copies
+die = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+window = Window()
+window.show()
+drop(window, project)
+settle(window)
+panel = go_to(window, "Design").variables
+type_in(panel.term_form.name, "edited")
+wait_until(lambda: list(copies.glob("*/project.fuzzy")))
+if moment == "edit":
+    drag(panel.editor, panel.editor.handle_pixels(0)[0], panel.editor.pixel(5, 1), release=False)
+elif moment == "training":
+    train = go_to(window, "Train")
+    settle(window)
+    click(train.train_button)
+    wait_until(lambda: train.monitor.slider.maximum() > 0)
+else:
+    os.fsync = die
+    click(window.button("Save"))
+die()
+"""
+
+
+@pytest.fixture(scope="module")
+def iris():
+    return examples()["iris"].build()
+
+
+@pytest.fixture
+def saved(window, iris, tmp_path):
+    """The path of a project that is open, with an unsaved edit."""
+    save_project(iris, path := tmp_path / "iris.fuzzy")
+    window.files.open_path(path)
+    settle(window)
+    type_in(go_to(window, "Design").variables.term_form.name, "edited")
+    return path
+
+
+def first_term(project):
+    return project.system.inputs[0].terms[0].name
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGKILL")
+@pytest.mark.parametrize("moment", ["edit", "training", "save"])
+def test_work_comes_back_after_a_kill_and_the_file_is_intact(window, iris, tmp_path, moment):
+    save_project(iris, path := tmp_path / "iris.fuzzy")
+    environment = os.environ | {
+        "PYTHONPATH": str(ROOT / "tests" / "support"),
+        "XDG_CONFIG_HOME": str(tmp_path),
+    }
+    doomed = subprocess.run(
+        [sys.executable, "-c", DOOMED, path, recovery.recovery_folder(), moment],
+        env=environment,
+        capture_output=True,
+        text=True,
+        cwd=tmp_path,
+    )
+    assert doomed.returncode == -9, doomed.stderr
+    assert load_project(path) == iris
+
+    reopened = Window()
+    reopened.show()
+    try:
+        click(reopened.start_page.recover)
+        settle(reopened)
+        assert first_term(reopened.document.project) == "edited"
+        assert reopened.document.project.tables == iris.tables
+        assert reopened.windowTitle() == "iris* – Fuzzy Studio"
+        click(reopened.button("Save"))
+        assert first_term(load_project(path)) == "edited"
+        assert not list(recovery.recovery_folder().iterdir())
+    finally:
+        reopened.document.history.setClean()
+        reopened.close()
+        reopened.deleteLater()
+
+
+def test_a_running_windows_copy_is_not_offered_and_goes_with_a_discard(window, answers, saved):
+    wait_until(lambda: list(recovery.recovery_folder().glob("*/project.fuzzy")))
+    assert recovery.leftovers() == []
+    answers.append("Discard")
+    assert window.close()
+    assert not list(recovery.recovery_folder().iterdir())
+
+
+@pytest.mark.parametrize(("call", "code"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES)])
+def test_a_full_disk_or_a_closed_folder_is_told_and_loses_nothing(
+    window, saved, iris, monkeypatch, call, code
+):
+    def refuse(*_):
+        raise OSError(code, os.strerror(code))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, call, refuse)
+        click(window.button("Save"))
+    assert window.message.text() == f"{saved}: {os.strerror(code)}"
+    assert window.document.is_modified
+    assert load_project(saved) == iris
+    assert list(saved.parent.iterdir()) == [saved]
+
+
+def test_a_file_changed_by_another_window_is_not_overwritten_unasked(window, answers, saved, iris, tmp_path):
+    theirs = iris.with_system(replace(iris.system, name="theirs"))
+    save_project(theirs, saved)
+    answers.extend(["Save under another name", tmp_path / "mine.fuzzy"])
+    click(window.button("Save"))
+    assert "changed by another window" in answers.asked[0]
+    assert load_project(saved) == theirs
+    assert first_term(load_project(tmp_path / "mine.fuzzy")) == "edited"
+
+
+def test_reopening_the_open_file_after_saving_shows_what_was_saved(window, answers, saved):
+    answers.append("Save")
+    window.files.open_path(saved)
+    settle(window)
+    assert first_term(window.document.project) == "edited"
+    assert not window.document.is_modified
+
+
+def test_a_fault_in_live_work_is_shown_and_the_window_goes_on(window, saved):
+    window.engine.live("faulty", lambda: 1 / 0, print)
+    settle(window)
+    assert "ZeroDivisionError" in window.message.text()
+    click(window.button("Save"))
+    assert first_term(load_project(saved)) == "edited"

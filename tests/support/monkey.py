@@ -1,0 +1,232 @@
+"""Seeded random use of the real window. For a long run: python tests/support/monkey.py ACTIONS [SEED]"""
+
+import random
+import sys
+import tempfile
+import threading
+from collections import deque
+from dataclasses import replace
+from pathlib import Path
+
+from driving import choose, click, double_click, drag, drop, pause, press, type_in, wait_until
+from places import DATA, EXAMPLES
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
+
+from fuzzystudio.projects.project import View
+from fuzzystudio.projects.project_file import load_project
+from fuzzystudio.widgets.figure import Figure
+from fuzzystudio.widgets.matrix_view import MatrixView
+
+TEXTS = [
+    "0",
+    "1",
+    "2",
+    "3",
+    "0.5",
+    "-2",
+    "7",
+    "25",
+    "1e300",
+    "",
+    "low",
+    "x",
+    "a, b, c",
+    "<b>x</b>",
+    "=1+1",
+    "*/",
+    "IF",
+]
+KEYS = [
+    Qt.Key.Key_Left,
+    Qt.Key.Key_Right,
+    Qt.Key.Key_Down,
+    Qt.Key.Key_Delete,
+    Qt.Key.Key_Escape,
+    Qt.Key.Key_Space,
+]
+FILES = [
+    DATA / "tip.fis",
+    DATA / "gap.fis",
+    DATA / "pd.fis",
+    DATA / "pumps-messy.csv",
+    EXAMPLES / "iris.csv",
+    EXAMPLES / "auto-mpg.csv",
+]
+CONTROLS = (
+    QAbstractButton,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QAbstractItemView,
+    QTabBar,
+    QSlider,
+    Figure,
+    MatrixView,
+)
+ACTIONS_PER_ROUND = 100
+
+
+def content(project):
+    """A project without where the user happens to be looking."""
+    return replace(project, view=View(), current_design=None, current_table=None)
+
+
+class Monkey:
+    """Stands in for the user in dialogs too: give `answer` to the functions of `studio.dialogs`."""
+
+    def __init__(self, window, seed, folder):
+        self.window, self.random, self.folder = window, random.Random(seed), Path(folder)
+        self.log, self.faults = deque(maxlen=12), []
+        self.start = window.document.settled
+        window.document.replaced.connect(lambda: setattr(self, "start", window.document.settled))
+
+    def answer(self, parent, question, *rest):
+        if isinstance(rest[0], str):
+            return "Discard" if "Discard" in rest else self.random.choice([*rest, None])
+        suffix = self.random.choice([suffix for kind in rest[0].values() for suffix in kind])
+        if len(rest) == 2:
+            return self.folder / f"saved{suffix}"
+        return self.random.choice(
+            [path for path in FILES if any(path.suffix in kind for kind in rest[0].values())] or [None]
+        )
+
+    def run(self, actions):
+        for count in range(1, actions + 1):
+            self.act()
+            if "fault of its own" in self.window.message.text():
+                self.faults.append(self.window.message.text())
+            assert not self.faults, (self.faults, list(self.log))
+            if count % ACTIONS_PER_ROUND == 0:
+                self.check()
+
+    def act(self):
+        window, chance = self.window, self.random.random()
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu) and menu.actions():
+            action = self.random.choice(menu.actions())
+            self.log.append(f"pick {action.text()}")
+            QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+            menu.close()
+        elif popup := QApplication.activePopupWidget():
+            popup.close()
+        elif chance < 0.02:
+            self.log.append(f"drop {(path := self.random.choice(FILES)).name}")
+            drop(window, path)
+        elif chance < 0.035:
+            self.log.append("close dialogs")
+            for dialog in window.findChildren(QDialog):
+                dialog.close()
+        elif chance < 0.1:
+            self.log.append("wait")
+            pause(60)
+        else:
+            # Half of the toolbar is left out, so that a workspace gets some use before the next.
+            controls = [
+                widget
+                for widget in window.findChildren(QWidget)
+                if isinstance(widget, CONTROLS)
+                and widget.isVisible()
+                and widget.isEnabled()
+                and not widget.visibleRegion().isEmpty()
+                and widget is not window.button("Help")
+                and (widget.parent() is not window.toolbar or chance < 0.5)
+            ]
+            self.use(self.random.choice(controls))
+        pause(2)
+
+    def use(self, widget):
+        def place():
+            return QPoint(
+                self.random.randrange(max(widget.width(), 1)), self.random.randrange(max(widget.height(), 1))
+            )
+
+        name = widget.accessibleName() or (widget.text() if isinstance(widget, QAbstractButton) else "")
+        self.log.append(f"{self.window.document.settled.view.workspace}: {type(widget).__name__} {name}")
+        if isinstance(widget, QComboBox):
+            if widget.count():
+                self.log.append(text := widget.itemText(self.random.randrange(widget.count())))
+                choose(widget, text)
+        elif isinstance(widget, QLineEdit):
+            self.log.append(text := self.random.choice(TEXTS))
+            type_in(widget, text)
+        elif isinstance(widget, QPlainTextEdit):
+            QTest.keyClicks(widget, self.random.choice(TEXTS))
+        elif isinstance(widget, QAbstractButton):
+            click(widget)
+        elif isinstance(widget, QTabBar | QHeaderView | QSlider) or self.random.random() < 0.4:
+            click(widget, place())
+        elif (chance := self.random.random()) < 0.6:
+            drag(widget, place(), place(), steps=2, release=False)
+            QTest.mouseRelease(
+                getattr(widget, "viewport", lambda: widget)(), Qt.MouseButton.LeftButton, pos=place()
+            )
+        elif chance < 0.75:
+            double_click(widget, place())
+        else:
+            press(widget, self.random.choice(KEYS))
+
+    def check(self):
+        """What is saved reopens equal, undoing everything restores the start, and redoing it the end."""
+        window, document, path = self.window, self.window.document, self.folder / "checked.fuzzy"
+        self.log.append("check")
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        assert not document.is_previewing, list(self.log)
+        assert window.files._save_to(path), window.message.text()
+        reached, steps = document.settled, document.history.index()
+        assert load_project(path) == reached, list(self.log)
+        document.history.setIndex(0)
+        assert content(document.settled) == content(self.start), list(self.log)
+        document.history.setIndex(steps)
+        assert content(document.settled) == content(reached), list(self.log)
+        window.files.open_path(path)
+
+
+def main(actions, seed=0):
+    from PySide6.QtCore import QSettings
+
+    from fuzzystudio.studio import dialogs, engine_thread, recovery
+    from fuzzystudio.studio.application import keep_responsive, start_qt
+
+    with tempfile.TemporaryDirectory() as folder:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        recovery.recovery_folder = lambda: Path(folder) / "recovery"
+        _app, _collector = start_qt(windowless=True), keep_responsive()
+        from fuzzystudio.studio.window import Window
+
+        window = Window()
+        window.resize(1366, 768)
+        window.show()
+        monkey = Monkey(window, seed, folder)
+        dialogs.ask = dialogs.file_to_open = dialogs.file_to_save = monkey.answer
+        show = engine_thread.traceback.print_exception
+
+        def note(*fault):
+            show(*fault)
+            monkey.faults.append(repr(fault))
+
+        sys.excepthook = engine_thread.traceback.print_exception = note
+        monkey.run(actions)
+        assert window.close()
+        wait_until(
+            lambda: not [thread for thread in threading.enumerate() if thread.name.startswith("engine-")], 10
+        )
+        print(f"{actions:,} actions with seed {seed}: no fault")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
