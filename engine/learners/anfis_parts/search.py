@@ -24,6 +24,8 @@ TRIAL_EPOCHS = 8
 # A classifier pays more, as sharper scores seldom mean fewer wrong classes.
 PRICE_OF_SIZE = {"numbers": 0.01, "classes": 0.05}
 PRICE_OF_DOUBT = 3.0
+# A candidate's say in the consensus falls by e for each gap in log error of this, divided by the rows.
+CLOSE_RACE = 10.0
 
 
 def pose(scaling: Scaling, sample: Sample, ridge: float | None) -> Problem:
@@ -169,6 +171,30 @@ class Search:
                 count = min(round(count * 1.45), most) if count < most else most + 1
                 yield candidate
 
+    def _corrections(
+        self, candidates: list[Candidate]
+    ) -> Generator[tuple[Epoch, float], None, dict[Candidate, float]]:
+        """Factors on the errors of the leading candidates.
+
+        In a close race the least error is mostly luck. The leaders' average prediction is steadier, so each is
+        judged by that average's error plus its own distance from it.
+        """
+        least = min((candidate.error for candidate in candidates), default=1.0)
+        scale = len(self.problem.sample) / CLOSE_RACE
+        weights = {candidate: (least / candidate.error) ** scale for candidate in candidates}
+        misses = {}
+        for leader in (candidate for candidate in candidates if weights[candidate] > 0.02):
+            fit = self.problem.fit(leader.premises, leader.premises.start)
+            misses[leader] = fit.residuals / np.maximum(1 - fit.leverages, 1e-9)
+            yield self.epoch, 0.6
+        if len(misses) < 2:
+            return {}
+        consensus = np.average([*misses.values()], axis=0, weights=[weights[leader] for leader in misses])
+        return {
+            leader: (float(np.mean(consensus**2 + (miss - consensus) ** 2)) + EXACT) / leader.error
+            for leader, miss in misses.items()
+        }
+
     def run(self) -> Generator[tuple[Epoch, float], None, Premises]:
         """Assess many untuned structures, tune the best few for a moment, and return the winner, untuned."""
         yield self.epoch, 0.0
@@ -185,7 +211,8 @@ class Search:
                     candidates.append(candidate)
                 assessed += 1
                 yield self.epoch, 0.2 + 0.4 * assessed / (assessed + 20)
-        candidates.sort(key=lambda candidate: candidate.cost)
+        corrections = yield from self._corrections(candidates)
+        candidates.sort(key=lambda entry: round(entry.cost + math.log(corrections.get(entry, 1)), 4))
         # A small structure gains most from tuning, so the best of each size class gets its chance.
         leaders = {}
         for candidate in candidates:
@@ -195,7 +222,9 @@ class Search:
         epochs = TRIAL_EPOCHS if limit is None else min(TRIAL_EPOCHS, limit)
         for number, finalist in enumerate(finalists):
             for epoch in variable_projection(self.problem, finalist.premises, epochs):
-                tuned = self._candidate(finalist.premises, epoch.expected_error)
+                tuned = self._candidate(
+                    finalist.premises, epoch.expected_error * corrections.get(finalist, 1)
+                )
                 if tuned.cost < self.best.cost and clearly_better(epoch.row_errors, self._plain_errors):
                     self.best, self.epoch = tuned, epoch
                 yield self.epoch, 0.6 + 0.4 * number / len(finalists)
