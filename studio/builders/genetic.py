@@ -165,4 +165,6 @@ class Genetic(DataWay):
         if latest.unseen_rows:
             held = counted(latest.unseen_rows, "row")
             findings += f", {change(first.unseen_error, latest.unseen_error)} on {held} held back"
-        return Draft(tuned=latest.generation.system, findings=findings + ".", data=self._data)
+        early = latest.generation.is_last and latest.generation.number < self.progress.maximum()
+        findings += ". It ended early, as the error had stopped falling." if early else "."
+        return Draft(tuned=latest.generation.system, findings=findings, data=self._data)

@@ -186,6 +186,11 @@ def test_sets_with_no_rules_get_rules_and_keep_their_names():
     assert step.training_error < 0.1
 
 
+def test_a_single_row_gives_no_rules_to_tune_but_still_an_answer():
+    data = answers_of(three(5), np.array([[4.0]]))
+    assert GENETIC.fit(data).evaluate([[4]])[0, 0] == pytest.approx(4)
+
+
 def test_a_start_that_cannot_be_tuned_says_why():
     data = answers_of(three(3))
     frozen = three(5)

@@ -49,7 +49,9 @@ class UniverseForm(QWidget):
         self.elements.show_text(", ".join(universe.elements))
         with QSignalBlocker(self.count):
             self.count.setValue(len(universe.elements))
-        self.degrees.show_matrix(["set"], universe.elements, np.array([universe.degrees]))
+        self.degrees.show_matrix(
+            ["set"], universe.elements, np.array([universe.degrees]), 1 if is_read else np.inf
+        )
         self.degrees.setEnabled(is_read)
 
 
