@@ -33,7 +33,8 @@ T_CONORMS: dict[TConorm, Operator] = {
     "probor": lambda a, b: a + b - a * b,
     "bounded": lambda a, b: np.minimum(a + b, 1),
     "einstein": lambda a, b: (a + b) / (1 + a * b),
-    "hamacher": lambda a, b: _ratio(a + b - 2 * a * b, 1 - a * b, 1),
+    # (a + b − 2ab) / (1 − ab), arranged so that it keeps its digits near 1.
+    "hamacher": lambda a, b: _ratio(a * (1 - b) + b * (1 - a), 1 - a + a * (1 - b), 1),
     "drastic": lambda a, b: np.where(np.minimum(a, b) > 0, 1, np.maximum(a, b)),
     "sum": np.add,
 }

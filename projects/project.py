@@ -117,6 +117,14 @@ class Project:
         kept = replace(self, runs={**self.runs, key: KeptRun(run, table)})
         return kept.with_design(Design(run.system, table, key))
 
+    def without_rows(self, key: int) -> "Project":
+        """Take a table's rows out, and with them the copies that workspaces may hold."""
+        return replace(
+            self,
+            tables={**self.tables, key: self.tables[key].without_rows()},
+            **{name: session.without(key) for name, session in self.sessions.items()},
+        )
+
     def without(self, key: int) -> "Project":
         """Remove a design, a table or a run, and every reference to it."""
 

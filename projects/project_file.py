@@ -218,10 +218,7 @@ def _check_keys(project: Project) -> None:
         (f"runs.{key}.table", run.table, "table", project.tables) for key, run in project.runs.items()
     ]
     for name, session in project.sessions.items():
-        tables, designs = (
-            getattr(session, "table_fields", ("table",)),
-            getattr(session, "design_fields", ("parameters", "decision")),
-        )
+        tables, designs = session.table_fields, session.design_fields
         references += [
             (f"{name}.{field}", getattr(session, field), "table", project.tables) for field in tables
         ]

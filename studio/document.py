@@ -96,11 +96,16 @@ class Document(QObject):
         self._show(replace(project, view=self.settled.view))
 
     def _show(self, project: Project) -> None:
+        def has_rows(project: Project) -> bool:
+            return bool(project.attached_table and project.attached_table.has_rows)
+
         def axes(project: Project) -> object:
             inputs = project.system.inputs if project.system else ()
             return project.current_design, [(variable.range, variable.categories) for variable in inputs]
 
-        if axes(project) != axes(self.settled):
+        # The probe may stand on a row of the data, which must not outlast that data.
+        lost_rows = has_rows(self.settled) and not has_rows(project)
+        if lost_rows or axes(project) != axes(self.settled):
             project = replace(project, view=replace(project.view, probe=()))
         self.project = self.settled = project
         self.changed.emit()

@@ -161,6 +161,6 @@ class ProjectPanel(QWidget):
                 )
                 offer("Detach from the system" if attached else "Attach to the system", changed)
             if table.has_rows:
-                offer("Take the rows out of the project", project.with_table(table.without_rows(), key))
+                offer("Take the rows out of the project", project.without_rows(key))
         offer("Remove", project.without(key))
         self.menu.popup(place)

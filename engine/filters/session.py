@@ -1,7 +1,7 @@
 """What a project keeps of the Filter workspace."""
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 from ..errors import require
 from ..options import make_options
@@ -57,6 +57,9 @@ class SavedRun:
 class FilterSession:
     """With no table, the ENFF reads a simulated plant and the EANN an experiment."""
 
+    table_fields: ClassVar = ("table",)
+    design_fields: ClassVar = ("parameters", "decision")
+
     method: Method = "enff"
     scenario: Scenario = "switching"
     # A formula in k that takes the place of the scenario's a(k).
@@ -90,9 +93,7 @@ class FilterSession:
         if key == self.table:
             # A saved run holds the table's samples, which the user wants out of the project.
             return replace(self, table=None, columns=(), inputs=(), saved=None)
-        return replace(
-            self, **{name: None for name in ("parameters", "decision") if getattr(self, name) == key}
-        )
+        return replace(self, **{name: None for name in self.design_fields if getattr(self, name) == key})
 
     @property
     def set_up(self) -> tuple[object, ...]:

@@ -5,6 +5,7 @@ import shutil
 import numpy as np
 from driving import choose, click, click_cell, click_tab, drag, go_to, let_go, settle, wait_until
 from places import EXAMPLES
+from PySide6.QtCore import QPointF
 
 from fuzzystudio.engine.sentences import sentences
 
@@ -32,14 +33,12 @@ def test_open_train_inspect_drag_undo_save_and_reopen(window, answers, tmp_path)
     assert set(np.unique(regions)) == {0, 1}
 
     choose(inspect.variable, plot.axis_names[1])
-    moved = sets.pixel(8, 1)
-    drag(sets, sets.handle_pixels(sets.selected)[1], sets.pixel(10, 0))
-    drag(sets, sets.handle_pixels(sets.selected)[0], moved, release=False)
+    moved = sets.pixel(9.9, 0.6) + QPointF(60, 0)
+    drag(sets, sets.pixel(9.9, 0.6), moved, release=False)
     settle(window)
     assert abs(plot.surface.values.mean() - regions.mean()) > 0.02
     assert inspect.score.text() != accuracy
     let_go(sets, moved)
-    click(window.button("Undo"))
     click(window.button("Undo"))
     settle(window)
     assert (window.document.system, inspect.score.text()) == (learned, accuracy)

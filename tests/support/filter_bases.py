@@ -10,8 +10,7 @@ from fuzzystudio.engine.filters.knowledge import parameter_base
 from fuzzystudio.engine.model import Compound, Condition, Consequent, Rule, Term
 from fuzzystudio.engine.operators import TConorm, TNorm
 
-# Hamacher's OR is ill-conditioned where degrees reach 1, so it is tested apart, on smooth sets.
-CONORMS = [name for name in get_args(TConorm) if name != "hamacher"]
+CONORMS = list(get_args(TConorm))
 HEDGES = [(), (), (), ("not",), ("very",), ("not", "somewhat"), ("extremely",), ("seldom",), ("any",), (1.7,)]
 
 

@@ -1,5 +1,6 @@
 """Seeded random use of the real window. For a long run: python tests/support/monkey.py ACTIONS [SEED]"""
 
+import os
 import random
 import sys
 import tempfile
@@ -197,6 +198,7 @@ class Monkey:
 
 
 def main(actions, seed=0):
+    os.environ["QT_LOGGING_RULES"] = "default.warning=false"
     from PySide6.QtCore import QSettings
 
     from fuzzystudio.studio import dialogs, engine_thread, recovery

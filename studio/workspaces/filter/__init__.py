@@ -5,5 +5,10 @@ from ..base import WorkspaceSpec
 _PLOTS = ("signal", "parameters", "error", "functional", "levels", "polar", "entropy", "decision", "layers")
 
 WORKSPACE = WorkspaceSpec(
-    "filter", "Filter", "waveform", order=40, figures=tuple(f"filter-{name}" for name in _PLOTS)
+    "filter",
+    "Filter",
+    "waveform",
+    page="filters.md",
+    order=40,
+    figures=tuple(f"filter-{name}" for name in _PLOTS),
 )
