@@ -1,0 +1,187 @@
+"""A closed loop as the user sets it up: the plant, the wiring, the test, and the PID to compare with."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, get_args
+
+from ..errors import require
+from ..model import System
+from ..options import option
+from .checked import Checked
+from .plants import CART_POLE_STEP, MAX_FORCE, CartPole, Sampled, Tank, transfer_function
+
+PlantKind = Literal["transfer-function", "tank", "cart-pole"]
+# The last three are the cart-pole's alone.
+Signal = Literal[
+    "error", "rate", "integral", "measurement", "set-point", "constant",
+    "angular-velocity", "cart-position", "cart-velocity",
+]  # fmt: skip
+SIGNALS: tuple[Signal, ...] = get_args(Signal)
+CART_POLE_STATE: tuple[Signal, ...] = ("measurement", *SIGNALS[-3:])
+
+MAX_STEPS = 100_000
+LARGEST = 1e9
+
+
+def _any_number(default: float | None, label: str, help: str, expert: bool = False) -> Any:
+    return option(default, label, help, low=-LARGEST, high=LARGEST, expert=expert)
+
+
+@dataclass(frozen=True)
+class Wire:
+    """What an input of the system reads: a signal times a gain."""
+
+    input: str
+    signal: Signal
+    gain: float = 1.0
+
+    def __post_init__(self) -> None:
+        require(abs(self.gain) <= LARGEST, f"The gain of '{self.input}' lies within ±{LARGEST:g}")
+
+
+@dataclass(frozen=True)
+class Actuator(Checked):
+    gain: float = _any_number(1.0, "Output gain", "The control u is the system's output times this")
+    low: float | None = _any_number(None, "Lower limit", "The least that u can be")
+    high: float | None = _any_number(None, "Upper limit", "The most that u can be")
+    delay: float = option(0.0, "Delay (s)", "The time that u takes to reach the plant", low=0, high=LARGEST)
+    clamp: bool = option(True, "Clamp inputs", "An input beyond its range is read as the range's edge")
+    offset: float = _any_number(0.0, "Offset", "Added to u, to hold an operating point", expert=True)
+    incremental: bool = option(
+        False, "Output is a rate", "The output is the change of u per second, as in a fuzzy PI", expert=True
+    )
+    no_rule: Literal["hold", "zero"] = option(
+        "hold",
+        "If no rule fires",
+        "u holds its last value, or goes to zero. A fallback that the system declares comes first.",
+        expert=True,
+    )
+
+
+@dataclass(frozen=True)
+class Scenario(Checked):
+    set_point: float = _any_number(1.0, "Set-point", "The output that is asked for, from the start")
+    duration: float = option(5.0, "Duration (s)", "How long the test runs", low=1e-6, high=LARGEST)
+    step: float = option(0.01, "Step (s)", "The controller's sampling time", low=1e-9, high=LARGEST)
+    disturbance: float = _any_number(0.0, "Disturbance", "A lasting load, added to the plant's input")
+    noise: float = option(
+        0.0, "Noise", "The standard deviation of the noise on the measurement", low=0, high=LARGEST
+    )
+    disturbance_time: float | None = option(
+        None,
+        "Disturbed at (s)",
+        "When the load sets in; by default, halfway",
+        low=0,
+        high=LARGEST,
+        expert=True,
+    )
+    rate_filter: float = option(
+        0.0, "Rate filter (s)", "The time constant that smooths the rate", low=0, high=LARGEST, expert=True
+    )
+    seed: int = option(0, "Seed", "The same seed gives the same noise", low=0, high=2**32, expert=True)
+
+    @property
+    def steps(self) -> int:
+        return round(self.duration / self.step)
+
+    @property
+    def disturbed_at(self) -> float:
+        return self.duration / 2 if self.disturbance_time is None else self.disturbance_time
+
+
+@dataclass(frozen=True)
+class Pid(Checked):
+    """A gain that is None follows the system's own slope around rest."""
+
+    kp: float | None = _any_number(None, "Proportional", "The gain on the error")
+    ki: float | None = _any_number(None, "Integral", "The gain on the error's integral")
+    kd: float | None = _any_number(None, "Derivative", "The gain on the error's rate")
+
+
+@dataclass(frozen=True)
+class Loop:
+    plant: PlantKind = "transfer-function"
+    transfer_function: str = "1/(s(s+1))"
+    tank: Tank = field(default_factory=Tank)
+    cart_pole: CartPole = field(default_factory=CartPole)
+    wires: tuple[Wire, ...] = ()
+    # The position of the output that drives the plant.
+    output: int = 0
+    actuator: Actuator = field(default_factory=Actuator)
+    scenario: Scenario = field(default_factory=Scenario)
+    pid: Pid = field(default_factory=Pid)
+
+    @property
+    def signals(self) -> tuple[Signal, ...]:
+        return SIGNALS if self.plant == "cart-pole" else SIGNALS[:-3]
+
+    @property
+    def quantities(self) -> tuple[str, str]:
+        """The names of the plant's output and of its input."""
+        names = {"tank": ("level (m)", "inflow (m³/s)"), "cart-pole": ("angle (°)", "force (N)")}
+        return names.get(self.plant, ("output", "control u"))
+
+    def sampled_plant(self) -> Sampled:
+        if self.plant == "transfer-function":
+            return transfer_function(self.transfer_function, self.scenario.step)
+        return (self.tank if self.plant == "tank" else self.cart_pole).sampled(self.scenario.step)
+
+    def with_plant(self, plant: PlantKind) -> "Loop":
+        """Another plant, with limits and a test that suit it. The cart-pole takes other signals, too."""
+        if plant == self.plant:
+            return self
+        limits, scenario = {
+            "transfer-function": ((None, None), Scenario()),
+            "tank": ((0.0, 1.0), Scenario(duration=30.0, step=0.05)),
+            "cart-pole": ((-MAX_FORCE, MAX_FORCE), Scenario(0.0, 10.0, CART_POLE_STEP)),
+        }[plant]
+        actuator = replace(self.actuator, low=limits[0], high=limits[1])
+        wires = () if "cart-pole" in (plant, self.plant) else self.wires
+        return replace(self, plant=plant, actuator=actuator, scenario=scenario, wires=wires, pid=Pid())
+
+    def fitted_to(self, system: System) -> "Loop":
+        """With one wire for each input, though inputs were renamed, moved, added or removed since."""
+        names = [variable.name for variable in system.inputs]
+        wired = [wire.input for wire in self.wires]
+        by_place = len(wired) == len(names) and (wired == names or sorted(wired) != sorted(names))
+        wires = []
+        for place, name in enumerate(names):
+            known = (
+                self.wires[place if by_place else wired.index(name)] if by_place or name in wired else None
+            )
+            wires.append(replace(known, input=name) if known else self._first_wire(system, place))
+        return replace(
+            self, wires=tuple(wires), output=self.output if 0 <= self.output < len(system.outputs) else 0
+        )
+
+    def _first_wire(self, system: System, place: int) -> Wire:
+        variable = system.inputs[place]
+        usual = CART_POLE_STATE if self.plant == "cart-pole" else SIGNALS[:3]
+        if variable.categories or place >= len(usual):
+            return Wire(variable.name, "constant", 0.0 if variable.categories else sum(variable.range) / 2)
+        if self.plant != "cart-pole" and re.match(r"int(egr|\b|_)|(ie|sum)(\b|_)", variable.name.lower()):
+            return Wire(variable.name, "integral")
+        return Wire(variable.name, usual[place])
+
+    def check(self, system: System) -> None:
+        """Refuse a loop that cannot run with this system."""
+        require(system.inputs and system.outputs, "A controller needs an input and an output")
+        output, actuator = system.outputs[self.output], self.actuator
+        require(output.kind != "classes", f"'{output.name}' gives classes, and a plant needs a number")
+        for variable, wire in zip(system.inputs, self.wires, strict=True):
+            require(
+                wire.signal in self.signals, f"'{wire.input}' reads {wire.signal}, which this plant lacks"
+            )
+            require(
+                not variable.categories
+                or (wire.signal == "constant" and wire.gain in range(len(variable.categories))),
+                f"'{wire.input}' is symbolic: wire it to a constant, the position of a category counted from 0",
+            )
+        require(
+            actuator.low is None or actuator.high is None or actuator.low <= actuator.high,
+            "The lower limit lies above the upper one",
+        )
+        require(
+            2 <= self.scenario.steps <= MAX_STEPS,
+            f"A test has 2 to {MAX_STEPS:,} steps, not {self.scenario.steps:,}; change the duration or the step",
+        )

@@ -1,0 +1,103 @@
+"""How good a response is, in figures and in words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..flags import Flag
+from ..sentences import counted, number
+from .simulation import Response
+
+RISE_FROM, RISE_TO, SETTLING_BAND = 0.1, 0.9, 0.02
+TITLES = {
+    "overshoot": ("Overshoot", " %"),
+    "rise_time": ("Rise time", " s"),
+    "settling_time": ("Settling time", " s"),
+    "integrated_error": ("Integrated error", ""),
+    "final_error": ("Final error", ""),
+}
+
+
+@dataclass(frozen=True)
+class Quality:
+    """None is a figure that the response does not have, such as the settling time of one that never settles."""
+
+    # In per cent of the step from the first output to the set-point.
+    overshoot: float | None = None
+    rise_time: float | None = None
+    settling_time: float | None = None
+    # The integral of |error| over the whole test.
+    integrated_error: float | None = None
+    final_error: float | None = None
+
+    def text(self, name: str) -> str:
+        value = getattr(self, name)
+        return "–" if value is None else number(value, 3) + TITLES[name][1]
+
+
+def quality_of(response: Response) -> Quality:
+    """A run that ended early has no figures. Those of the step are taken before a disturbance sets in."""
+    if not response.is_complete:
+        return Quality()
+    scenario, times = response.loop.scenario, response.times
+    errors = scenario.set_point - response.outputs
+    sizes = np.abs(errors)
+    whole = float((sizes[1:] + sizes[:-1]).sum() * scenario.step / 2), float(errors[-1])
+    if not errors[0]:
+        return Quality(None, None, None, *whole)
+    calm = times <= (scenario.disturbed_at if scenario.disturbance and scenario.disturbed_at else np.inf)
+    # From 0 at the start to 1 at the set-point.
+    climb = 1 - errors[calm] / errors[0]
+    start, end = (_first_time(times, climb, level) for level in (RISE_FROM, RISE_TO))
+    # Backwards in time, the error first leaves the band where it settled.
+    settled = _first_time(times[calm][::-1], np.abs(1 - climb)[::-1], SETTLING_BAND)
+    return Quality(
+        max(100 * float(climb.max() - 1), 0.0),
+        None if start is None or end is None else end - start,
+        settled if abs(1 - climb[-1]) < SETTLING_BAND else None,
+        *whole,
+    )
+
+
+def _first_time(times: Floats, values: Floats, level: float) -> float | None:
+    """When the values first reach the level, between steps."""
+    index = int(np.argmax(values >= level))
+    around = slice(index - 1, index + 1)
+    return float(np.interp(level, values[around], times[around])) if index else None
+
+
+def trouble(response: Response) -> str:
+    """Why the run ended early, or that it is heading that way."""
+    if response.failure or not response.is_complete:
+        return response.failure
+    scenario = response.loop.scenario
+    errors = np.abs(scenario.set_point - response.outputs)
+    *earlier, last = (part.max(initial=0) for part in np.array_split(errors, 4))
+    # A late load is a reason for a late error.
+    excused = scenario.disturbance and scenario.disturbed_at > scenario.duration / 2
+    growing = last > 1.2 * max(earlier) and last > errors[0] + 10 * scenario.noise and not excused
+    return "The error is still growing at the end: the loop looks unstable." if growing else ""
+
+
+def remarks(response: Response) -> list[str]:
+    """What the flags say of a run under a system."""
+    if response.system is None:
+        return []
+    values, flags = response.answers.values, response.answers.flags
+    outcome = "held its last value" if response.loop.actuator.no_rule == "hold" else "was zero"
+    undefined, said = flags & Flag.UNDEFINED.value != 0, []
+    cases = (
+        (np.isnan(values) & ~undefined, f"No rule fired in {{}}; there u {outcome}."),
+        (np.isnan(values) & undefined, f"The result was undefined in {{}}; there u {outcome}."),
+        (
+            flags & Flag.FALLBACK.value != 0,
+            "The rules gave no value in {}; there the system's fallback acted.",
+        ),
+    )
+    said += [text.format(counted(int(steps.sum()), "step")) for steps, text in cases if steps.any()]
+    for variable, column in zip(response.system.inputs, response.rows.T, strict=True):
+        if count := int(((column < variable.range[0]) | (column > variable.range[1])).sum()):
+            clamped = " and was clamped" if variable.clamp else ""
+            said.append(f"'{variable.name}' left its range in {counted(count, 'step')}{clamped}.")
+    return said

@@ -1,0 +1,32 @@
+"""NEFCON learns to balance a pole, starting with no rules."""
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.control.nefcon import NefconOptions
+from ...engine.learning import last
+from ..controlling import episodes_of, examination, result_of, with_lesson, with_session, with_source
+from ..project import Project, View
+from . import Example
+
+
+def build() -> Project:
+    project = with_source(with_session(Project(view=View("reinforcement")), nefcon=NefconOptions(episodes=5)))
+    episodes = list(episodes_of(project))
+    learned = with_lesson(project, result_of(episodes), last(examination(project, episodes)))
+    return with_session(learned, nefcon=NefconOptions())
+
+
+def thumbnail() -> Floats:
+    times = np.linspace(0, 1, 80)
+    return np.array([0.5 + 0.5 * np.exp(-3 * times) * np.cos(25 * times), np.clip(0.55 + 9 * times**2, 0, 1)])
+
+
+EXAMPLE = Example(
+    "Cart-pole",
+    "Learning to balance by trial",
+    "This controller is five episodes old. Press Learn for a full lesson, or choose GARIC to tune a poor one.",
+    order=112,
+    build=build,
+    thumbnail=thumbnail,
+)

@@ -1,0 +1,7 @@
+"""Control: the current system in a closed loop with a plant, beside a PID."""
+
+from ..base import WorkspaceSpec
+
+WORKSPACE = WorkspaceSpec(
+    "control", "Closed loop", "sync", order=50, group="Control", figures=("response", "control", "path")
+)

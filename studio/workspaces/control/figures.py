@@ -1,0 +1,60 @@
+"""The plots of a closed loop, for the workspace and for `fuzzystudio plot`."""
+
+from functools import partial
+
+import numpy as np
+
+from ....engine.arrays import Floats
+from ....engine.control.simulation import Response, matched_pid, simulate, simulate_pid
+from ....engine.surfaces import sample_surface
+from ....projects.controlling import loop_of
+from ....projects.project import Project
+from ....widgets.path_map import PathMap
+from ....widgets.time_plot import Curve, TimePlot
+from ...live_surface import named_axes
+from ...probe import probe_of, system_of
+
+# A PID that strays beyond this many times the fuzzy run's extent leaves the plot, rather than flatten the rest.
+MOST_ROOM = 3
+
+
+def _room(own: Floats, other: Floats) -> Floats:
+    low, high = np.nanmin(own), np.nanmax(own)
+    reach = MOST_ROOM * (high - low) or np.inf
+    return np.append(own, np.clip(other, low - reach, high + reach))
+
+
+def show_outputs(plot: TimePlot, fuzzy: Response, pid: Response, reframe: bool = True) -> None:
+    scenario = fuzzy.loop.scenario
+    wanted = np.full(scenario.steps + 1, scenario.set_point)
+    if reframe:
+        room = _room(np.append(fuzzy.outputs, scenario.set_point), pid.outputs)
+        plot.frame(fuzzy.loop.quantities[0], scenario.duration, room)
+    curves = Curve("fuzzy", fuzzy.outputs, 0), Curve("PID", pid.outputs, 1), Curve("set-point", wanted)
+    plot.show_curves(scenario.step, curves, fuzzy.silent)
+
+
+def show_controls(plot: TimePlot, fuzzy: Response, pid: Response, reframe: bool = True) -> None:
+    scenario = fuzzy.loop.scenario
+    if reframe:
+        plot.frame(fuzzy.loop.quantities[1], scenario.duration, _room(fuzzy.controls, pid.controls))
+    plot.show_curves(
+        scenario.step, (Curve("fuzzy", fuzzy.controls, 0), Curve("PID", pid.controls, 1)), fuzzy.silent
+    )
+
+
+def over_time(of_controls: bool, project: Project, names: list[str]) -> TimePlot:
+    system, loop, plot = system_of(project), loop_of(project), TimePlot()
+    show = show_controls if of_controls else show_outputs
+    show(plot, simulate(system, loop), simulate_pid(loop, matched_pid(system, loop)))
+    return plot
+
+
+def path(project: Project, names: list[str]) -> PathMap:
+    system, plot = system_of(project), PathMap()
+    plot.set_path(simulate(system, loop_of(project)).rows)
+    plot.set_surface(sample_surface(system, probe_of(project), *named_axes(system, None, names)))
+    return plot
+
+
+FIGURES = {"response": partial(over_time, False), "control": partial(over_time, True), "path": path}

@@ -1,0 +1,160 @@
+"""The form that sets a loop up: the plant, the wiring, the test and the PID."""
+
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
+
+from ....engine.control.loop import Actuator, Loop, Pid, Scenario
+from ....engine.control.loop import Signal as LoopSignal
+from ....engine.control.plants import CartPole, Tank
+from ....engine.control.rational import read_transfer_function
+from ....engine.errors import UserError
+from ....engine.model import System
+from ....widgets.controls import (
+    Choice,
+    Message,
+    NumberField,
+    TextField,
+    boxed,
+    column,
+    label,
+    row,
+    scrolling,
+    tooltip,
+)  # fmt: skip
+from ....widgets.options_form import OptionsForm
+from ....widgets.plot import shortened
+
+PLANTS = {"transfer-function": "Transfer function", "tank": "Tank", "cart-pole": "Cart-pole"}
+GROUPS = {"tank": Tank, "cart_pole": CartPole, "actuator": Actuator, "scenario": Scenario, "pid": Pid}
+PID_ADVICE = (
+    "The PID meets the same plant, limits and test. A gain left empty follows the system's slope at rest."
+)
+
+
+def _signal_name(signal: LoopSignal, loop: Loop) -> str:
+    names = {"rate": "error's rate", "integral": "error's integral", "set-point": "set-point"}
+    if loop.plant == "cart-pole":
+        names["measurement"] = "angle"
+    return names.get(signal, signal.replace("-", " "))
+
+
+class LoopForm(QWidget):
+    # The name of the edit, and the loop after it.
+    edited = Signal(str, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._loop, self._shown = Loop(), None
+        self.message = Message()
+        self.plant = Choice("Plant", PLANTS.items())
+        self.plant.setToolTip(tooltip("Another plant brings limits and a test that suit it"))
+        self.plant.chosen.connect(
+            lambda plant: self.edited.emit("Change the plant", self._loop.with_plant(plant))
+        )
+        self.formula = TextField("Transfer function")
+        self.formula.setToolTip(tooltip("In s, like 2(s + 3)/(s(0.5s + 1)^2)"))
+        self.formula.entered.connect(self._take_formula)
+        self._formula_row = boxed(row(label("G(s) ="), (self.formula, 1)))
+        self.forms = {name: OptionsForm(group) for name, group in GROUPS.items()}
+        for name, form in self.forms.items():
+            form.changed.connect(partial(self._take_group, name))
+            form.defaults_button.setVisible(name == "pid")
+        for name in ("low", "high"):
+            self.forms["actuator"].fields[name].setPlaceholderText("none")
+        self.output = Choice("Output that drives the plant")
+        self.output.chosen.connect(lambda output: self._change("Rewire the loop", output=output))
+        self._output_row = boxed(row(label("Output"), (self.output, 1)))
+        # The name, the signal and the gain of each input.
+        self.wires: list[tuple[Any, Choice, NumberField]] = []
+        self._wiring = QGridLayout()
+        self._wiring.setSpacing(4)
+        self._wiring.setColumnStretch(1, 1)
+
+        forms, self.tabs = self.forms, QTabWidget()
+        pages = {
+            "Loop": (
+                row(label("Plant", "heading"), (self.plant, 1)),
+                self._formula_row, forms["tank"], forms["cart_pole"],
+                label("Each input reads a signal × a gain", "heading"), self._wiring,
+                label("The output drives the plant", "heading"), self._output_row, forms["actuator"],
+            ),
+            "Test": (forms["scenario"],),
+            "PID": (label(PID_ADVICE, "muted", wrap=True), forms["pid"]),
+        }  # fmt: skip
+        for title, items in pages.items():
+            page = column(*items, None, spacing=8)
+            page.setContentsMargins(0, 8, 0, 0)
+            self.tabs.addTab(scrolling(boxed(page)), title)
+        self.setLayout(column((self.tabs, 1), self.message))
+
+    def show_loop(self, loop: Loop, system: System) -> None:
+        outputs = [output.name for output in system.outputs]
+        if (loop, outputs) == self._shown:
+            return
+        self._loop, self._shown = loop, (loop, outputs)
+        self.message.say("")
+        self.plant.select(loop.plant)
+        self.formula.show_text(loop.transfer_function)
+        for plant, part in zip(
+            PLANTS, (self._formula_row, self.forms["tank"], self.forms["cart_pole"]), strict=True
+        ):
+            part.setVisible(loop.plant == plant)
+        for name, form in self.forms.items():
+            form.show_values(asdict(getattr(loop, name)))
+        self.output.offer(enumerate(outputs))
+        self.output.select(loop.output)
+        self._output_row.setVisible(len(outputs) > 1)
+        while len(self.wires) < len(loop.wires):
+            self._add_wire(len(self.wires))
+        for place, parts in enumerate(self.wires):
+            for part in parts:
+                part.setVisible(place < len(loop.wires))
+        for wire, (name, signal, gain) in zip(loop.wires, self.wires, strict=False):
+            name.setText(shortened(wire.input, 10))
+            name.setToolTip(tooltip(wire.input))
+            signal.offer((one, _signal_name(one, loop)) for one in loop.signals)
+            signal.select(wire.signal)
+            gain.show_value(wire.gain)
+
+    def show_matched(self, pid: Pid) -> None:
+        """Say in the empty fields which gains are in force."""
+        for name, value in asdict(pid).items():
+            self.forms["pid"].fields[name].setPlaceholderText(f"auto: {value:g}")
+
+    def _add_wire(self, place: int) -> None:
+        signal, gain = Choice(f"Signal of input {place + 1}"), NumberField(f"Gain of input {place + 1}", 48)
+        signal.chosen.connect(lambda value: self._rewire(place, signal=value))
+        gain.changed.connect(lambda value: self._rewire(place, gain=value))
+        gain.refused.connect(self.message.error)
+        self.wires.append((label(), signal, gain))
+        for position, part in enumerate(self.wires[-1]):
+            self._wiring.addWidget(part, place, position)
+
+    def _change(self, text: str, **changes: Any) -> None:
+        self.message.say("")
+        self.edited.emit(text, replace(self._loop, **changes))
+
+    def _rewire(self, place: int, **changes: Any) -> None:
+        wires = list(self._loop.wires)
+        try:
+            wires[place] = replace(wires[place], **changes)
+        except UserError as error:
+            self.wires[place][2].show_value(wires[place].gain)
+            self.message.error(str(error))
+            return
+        self._change("Rewire the loop", wires=tuple(wires))
+
+    def _take_group(self, name: str, values: dict[str, Any]) -> None:
+        self._change("Change the loop", **{name: GROUPS[name](**values)})
+
+    def _take_formula(self, text: str) -> None:
+        try:
+            read_transfer_function(text)
+        except UserError as error:
+            self.message.error(f"{error}. The plant is still {shortened(self._loop.transfer_function)}.")
+            return
+        self._change("Change the plant", transfer_function=text)

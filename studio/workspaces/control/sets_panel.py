@@ -1,0 +1,29 @@
+"""The sets of one variable of the current system, to drag."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from ....engine.model import System
+from ....widgets.controls import Choice, column, label, row, tooltip
+from ...live_sets import LiveSets
+from ..base import Workspace
+
+
+class SetsPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.document = workspace.document
+        self.editor = LiveSets(workspace.document, workspace.engine)
+        self.editor.refused.connect(workspace.complained)
+        self.editor.noted.connect(workspace.noted)
+        self.variable = Choice("Sets of")
+        self.variable.chosen.connect(self.refresh)
+        self.linked = QCheckBox("Move neighbours")
+        self.linked.setToolTip(tooltip("Keep the partition: the sets on either side follow the one you drag"))
+        self.linked.toggled.connect(lambda on: setattr(self.editor, "keeps_partition", on))
+        heading = row(label("Drag a set of", "heading"), (self.variable, 1), self.linked)
+        self.setLayout(column(heading, (self.editor, 1), spacing=2))
+
+    def refresh(self) -> None:
+        variables = (self.document.system or System()).variables
+        self.variable.offer(enumerate(variable.name for variable in variables))
+        self.editor.show_variable(self.variable.value)

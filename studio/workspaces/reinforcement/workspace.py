@@ -1,0 +1,234 @@
+"""Learning by trial: choose a method and what it starts from, watch it, and keep the best controller."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from statistics import median
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar, QStackedWidget
+
+from ....engine.control.episodes import GOAL_STEPS, Episode
+from ....engine.control.garic import GaricOptions
+from ....engine.control.nefcon import NefconOptions
+from ....engine.errors import UserError
+from ....projects import controlling
+from ....projects.controlling import session_of, source_field, with_session
+from ....projects.project import Project
+from ....projects.sessions.control import Lesson
+from ....widgets.controls import (
+    Choice,
+    Message,
+    boxed,
+    button,
+    column,
+    empty_view,
+    label,
+    panel,
+    row,
+    scrolling,
+    split,
+)  # fmt: skip
+from ....widgets.options_form import OptionsForm
+from ....widgets.text_table import TextTable
+from ...document import Document
+from ...engine_thread import EngineThread, Job, Rest
+from ..base import Workspace
+from .monitor import Monitor
+
+OPTIONS = {"nefcon": NefconOptions, "garic": GaricOptions}
+# What each method does, what it starts from, and the name of the one that comes with it.
+WORDS = {
+    "nefcon": (
+        "Learns rules and sets from nothing, taught by a fuzzy error.",
+        "Fuzzy error",
+        "The usual one",
+    ),
+    "garic": (
+        "Tunes the sets of given rules, told only when the pole falls.",
+        "Given rules",
+        "A mistuned example",
+    ),
+}
+# An episode takes at least this long, so that the eye can follow.
+EPISODE_SECONDS = 0.06
+
+
+def _paced(episodes: Iterator[Episode]) -> Iterator[Episode | Rest]:
+    began = time.monotonic()
+    for episode in episodes:
+        yield episode
+        yield Rest(began + EPISODE_SECONDS - time.monotonic())
+        began = time.monotonic()
+
+
+def _score_rows(lesson: Lesson) -> list[tuple[str, str, str]]:
+    tested = {"Learned": lesson.tested, "Given rules": lesson.given, "No force": lesson.unaided}
+    return [
+        (name, f"{steps.count(GOAL_STEPS)} of {len(steps)}", f"{median(steps):g}")
+        for name, steps in tested.items()
+        if steps
+    ]
+
+
+class ReinforcementWorkspace(Workspace):
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__(document, engine)
+        self._job: Job | None = None
+        self._episodes: list[Episode] = []
+        # The project as it was when learning began, and the lesson that the episodes at hand belong to.
+        self._began = Project()
+        self._lesson: Lesson | None = None
+        self.method = Choice("Method", [("nefcon", "NEFCON"), ("garic", "GARIC")])
+        self.method.chosen.connect(lambda method: self._change(method=method))
+        self.source = Choice("System to start from")
+        self.source.chosen.connect(
+            lambda key: self._change(**{source_field(session_of(document.settled)): key})
+        )
+        self.edit_button = button("Edit…", self._edit_source, tip="Open this system in Design")
+        self._summary, self._source_title = label(style="muted", wrap=True), label()
+        self.forms = {method: OptionsForm(options) for method, options in OPTIONS.items()}
+        for method, form in self.forms.items():
+            form.changed.connect(lambda values, name=method: self._change(**{name: OPTIONS[name](**values)}))
+        self.learn_button = button("Learn", self._learn, primary=True)
+        self.stop_button = button("Stop", self._stop, tip="Stop, and keep the best controller so far")
+        self.progress_bar = QProgressBar(maximum=1000, textVisible=False)
+        self.progress_bar.setAccessibleName("Progress")
+        self.progress_bar.setFixedHeight(10)
+        self.message, self.scores = Message(), TextTable("Scores")
+        self.scores.setFixedHeight(4 * (self.fontMetrics().height() + 11))
+        self.loop_button = button("Try it in the closed loop", self._try_result)
+        self._result = boxed(column(label("From unseen starts", "heading"), self.scores, self.loop_button))
+        self._setup = boxed(
+            column(
+                row(label("Method", "heading"), (self.method, 1)),
+                self._summary,
+                self._source_title,
+                row((self.source, 1), self.edit_button),
+                *self.forms.values(),
+                None,
+            )
+        )
+        side = panel(
+            (scrolling(self._setup), 1),
+            self.message,
+            row((self.learn_button, 1), self.stop_button),
+            self.progress_bar,
+            self._result,
+        )
+        self.monitor, self._pages = Monitor(engine), QStackedWidget()
+        self._pages.addWidget(
+            empty_view("Press Learn, and watch a controller find out how to balance a pole on a cart.")
+        )
+        self._pages.addWidget(self.monitor)
+        desk = split(Qt.Orientation.Horizontal, (side, 280), (panel(self._pages), 890))
+        desk.setStretchFactor(1, 1)
+        self.setLayout(column(desk))
+
+    @property
+    def unsaved_work(self) -> str:
+        return "A controller is being learned." if self._job else ""
+
+    def reset(self) -> None:
+        self._job, self._episodes, self._lesson = None, [], None
+        self.message.say("")
+
+    def refresh(self) -> None:
+        project, busy = self.document.settled, self._job is not None
+        session = session_of(project)
+        summary, source, usual = WORDS[session.method]
+        self.method.select(session.method)
+        self._summary.setText(summary)
+        self._source_title.setText(source)
+        self.source.offer(
+            [(None, usual), *((key, design.system.name) for key, design in project.designs.items())]
+        )
+        self.source.select(getattr(session, source_field(session)))
+        for method, form in self.forms.items():
+            form.show_values(asdict(getattr(session, method)))
+            form.setVisible(method == session.method)
+        self._setup.setEnabled(not busy)
+        self.learn_button.setEnabled(not busy)
+        self.stop_button.setEnabled(busy)
+        self.progress_bar.setVisible(busy)
+        lesson, design = session.lesson, project.designs.get(session.learned or 0)
+        self._result.setVisible(bool(lesson and design) and not busy)
+        self._pages.setCurrentIndex(bool(self._episodes if busy else lesson and design))
+        if busy or not (lesson and design):
+            return
+        rows = _score_rows(lesson)
+        tips = (
+            "",
+            f"The starts from which the pole stood for {GOAL_STEPS} steps",
+            "The median of the steps survived",
+        )
+        self.scores.show_rows(("Controller", "Held", "Median"), len(rows), rows.__getitem__, tips, bold=0)
+        if lesson is not self._lesson:
+            self.monitor.show_result(lesson, design.system)
+        elif len(self.monitor.episodes) != len(self._episodes):
+            self.monitor.show_episodes(tuple(self._episodes))
+
+    def _change(self, **changes: Any) -> None:
+        self.message.say("")
+        self.document.edit("Set up learning", lambda project: with_session(project, **changes))
+
+    def _edit_source(self) -> None:
+        if controlling.with_source(self.document.settled).designs == self.document.settled.designs:
+            self.document.look(controlling.with_source)
+        else:
+            self.document.edit("Add a system to learn from", controlling.with_source)
+        self.switch_requested.emit("design")
+
+    def _try_result(self) -> None:
+        self.document.look(lambda project: replace(project, current_design=session_of(project).learned))
+        self.switch_requested.emit("control")
+
+    def _learn(self) -> None:
+        self.reset()
+        self._began = self.document.settled
+        self.progress_bar.setValue(0)
+        self._job = self.engine.start(_paced(controlling.episodes_of(self._began)))
+        self._job.progressed.connect(self._watch)
+        self._job.finished.connect(self._examine)
+        self._job.failed.connect(self._fail)
+        self.refresh()
+
+    def _stop(self) -> None:
+        if self._job:
+            self._job.stop()
+
+    def _watch(self, episodes: list[Episode]) -> None:
+        self._episodes += episodes
+        self.progress_bar.setValue(round(1000 * episodes[-1].progress))
+        if self.isVisible():
+            self._pages.setCurrentIndex(1)
+            self.monitor.show_episodes(tuple(self._episodes))
+
+    def _examine(self) -> None:
+        try:
+            controlling.result_of(self._episodes)
+        except UserError as error:
+            self._fail(str(error))
+            return
+        self._job = self.engine.start(controlling.examination(self._began, self._episodes))
+        self._job.finished.connect(self._keep)
+        self._job.failed.connect(self._fail)
+        self.progress_bar.setValue(1000)
+
+    def _keep(self, lesson: Lesson | None) -> None:
+        # A second Stop cuts the test short, and still keeps the controller.
+        self._job, self._lesson = None, lesson or controlling.lesson_so_far(self._episodes)
+        kept, system = self._lesson, controlling.result_of(self._episodes)
+        self.document.edit(
+            "Learn a controller", lambda project: controlling.with_lesson(project, system, kept)
+        )
+
+    def _fail(self, reason: str) -> None:
+        self.reset()
+        self.message.error(reason)
+        self.refresh()
+
+
+def create(document: Document, engine: EngineThread) -> Workspace:
+    return ReinforcementWorkspace(document, engine)
