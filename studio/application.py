@@ -1,6 +1,7 @@
 """Starting Qt: with a window if there is a screen, and without one for saving plots."""
 
 import ctypes.util
+import gc
 import os
 import signal
 import subprocess
@@ -66,6 +67,8 @@ def keep_responsive() -> object:
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
     sys.setswitchinterval(0.0005)
+    # What is loaded by now lives for good, and scanning it would stall the window.
+    gc.freeze()
     # Left to itself, Python's collector may destroy a widget on the engine thread.
     return GarbageCollector(interval=0.5)
 

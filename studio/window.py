@@ -37,6 +37,7 @@ class _Notice(Message):
     def __init__(self) -> None:
         super().__init__()
         self.setContentsMargins(0, 0, 24, 0)
+        self.setMinimumHeight(26)
         self.dismiss = tool("close", "Dismiss", self.hide)
         self.dismiss.setParent(self)
 

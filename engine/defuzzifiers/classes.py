@@ -26,15 +26,22 @@ def winner(firing: Firing, index: int) -> tuple[Floats, Flags]:
     return value, flagged(tied & degrees.any(axis=0), Flag.TIED)
 
 
+def guess_weight(conditions: int) -> float:
+    """What turns the sum of a rule's degrees into its claim to the best guess: their mean, and a hair more for
+    each condition. Of two rules that hold equally well, the narrower is the exception to the broader."""
+    return (1 + 1e-6 * conditions) / conditions
+
+
 def _best_guess(firing: Firing, index: int, leading: Booleans) -> Integers:
-    """Among tied classes: that of the rule whose conditions hold best on average, then the more frequent.
+    """Among tied classes: that of the rule whose conditions hold best on average, then of the narrower
+    rule, then the more frequent.
 
     Uncovered rows often belong to a rare class, so frequency alone would not do.
     """
     closeness = np.zeros(leading.shape)
     for rule, consequent in firing.plan.verdicts[index]:
         if conditions := firing.system.rules[rule].conditions:
-            mean = reduce(np.add, map(firing.degree, conditions)) / len(conditions)
+            mean = reduce(np.add, map(firing.degree, conditions)) * guess_weight(len(conditions))
             closeness[consequent.term] = np.fmax(closeness[consequent.term], mean)
     closeness[~leading] = -1
     closest = leading & (closeness >= closeness.max(axis=0) - TIE_TOLERANCE)

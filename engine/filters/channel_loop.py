@@ -39,11 +39,11 @@ def run(
     channel, untraced = channel_array[0], len(samples) - len(candidates)
     for k in range(len(samples)):
         step, followed = steps[k], channel["followed"]
-        core = cores[followed]
+        core = cores[plant_view(channel)]
         step["prediction"] = _predict(channel, cores)
         step["a"], step["follows"] = core["parameter"], followed
         step["estimate"] = _update(channel, cores, program, samples[k], frozen)
-        step["trust"] = math.nan if math.isnan(samples[k]) else core["trust"]
+        step["trust"] = math.nan if math.isnan(samples[k]) else cores[followed]["trust"]
         step["process_noise"], step["sensor_noise"] = core["process_noise"], core["sensor_noise"]
         error = samples[k] - step["prediction"]
         if not math.isnan(error):
@@ -55,6 +55,11 @@ def run(
             for i in range(core["population"]):
                 candidates[k - untraced, 0, i] = core["centres"][i]
                 candidates[k - untraced, 1, i] = core["activations"][i]
+
+
+def plant_view(channel: Any) -> int:
+    """The core whose parameter and candidates stand for the plant's. Differences have a parameter of their own."""
+    return CENTRED if channel["past_errors"][CENTRED] < channel["past_errors"][RAW] else RAW
 
 
 def _baseline(channel: Any, view: int) -> float:

@@ -52,7 +52,7 @@ class Filtered:
     J: Floats
     ds: Floats
     level: Floats
-    # The position in VIEWS of the signal that `a`, the trust and the noises describe.
+    # The position in VIEWS of the signal whose core made the prediction.
     follows: Integers
     trust: Floats
     process_noise: Floats
@@ -119,8 +119,8 @@ class Enff:
         self._decision_inputs = ("previous", "current") if current else ("current", "previous")
 
     def evolved(self, channel: int = 0) -> System:
-        """The parameter knowledge base as learning has left it, in the core that the channel follows."""
-        core = self._cores[channel, self._channels["followed"][channel, 0]]
+        """The parameter knowledge base as learning has left it, in the core that stands for the plant."""
+        core = self._cores[channel, channel_loop.plant_view(self._channels[channel, 0])]
         living = slice(core["population"])
         return evolved_base(
             self._parameters, self._program, core["centres"][living], core["parents"][living].tolist()

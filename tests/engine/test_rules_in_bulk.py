@@ -133,3 +133,12 @@ def test_the_smallest_change_matches_a_fine_grid():
         assert np.abs(found.row - row).sum() == pytest.approx(
             np.abs(grid[classes != present] - row).sum(axis=1).min(), abs=0.25
         )
+
+
+def test_a_tie_goes_to_the_narrower_rule():
+    broad, narrow = (
+        "IF service is great THEN tip is low",
+        "IF service is great AND food is tasty THEN tip is high",
+    )
+    system = with_rules(change_output_kind(TIP, 0, "classes"), broad, narrow)
+    assert system.evaluate([[10, 10], [10, 9]])[:, 0].tolist() == ["high", "low"]

@@ -161,5 +161,5 @@ def _last_figure(stretch: Stretch, convergences: tuple[int, ...]) -> tuple[str, 
         residual = next(values for name, values in stretch.series.items() if name.startswith("fit residual"))
         return _figure(residual[-1]), "fit residual (no score)"
     if "true a" not in stretch.series:
-        return VIEWS[int(stretch.series["follows"][-1])], "signal that â describes"
+        return VIEWS[int(stretch.series["follows"][-1])], "signal followed"
     return f"{statistics.median(convergences):.0f}" if convergences else "–", "samples to converge"

@@ -220,3 +220,13 @@ def test_given_noises_are_used_as_they_are():
 def test_mistakes(use, message):
     with pytest.raises(UserError, match=message):
         use()
+
+
+@pytest.mark.parametrize("offset", [0, 1000])
+def test_a_describes_the_plant_even_while_the_prediction_follows_the_differences(offset):
+    noise, signal = np.random.default_rng(3).normal(size=400), np.zeros(400)
+    for k in range(1, 400):
+        signal[k] = 0.97 * signal[k - 1] + noise[k]
+    filtered = Enff()(signal + offset)
+    assert (filtered.follows[100:] == 2).any()
+    assert np.median(filtered.a[100:][filtered.follows[100:] == 2]) > 0.8

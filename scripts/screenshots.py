@@ -1,0 +1,61 @@
+"""Make the manual's pictures from the real window. On Linux without a screen, run it under `xvfb-run`.
+
+With a folder as its argument, it saves every example and workspace there instead, in light and in dark.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+
+from fuzzystudio.studio import recovery
+from fuzzystudio.studio.application import keep_responsive, start_qt
+
+ROOT = Path(__file__).parents[1]
+sys.path.insert(0, str(ROOT / "tests" / "support"))
+
+# Each picture's example, and the workspace to show if not the example's own.
+PICTURES = {
+    "design": ("tipper", None),
+    "explain": ("driving_speed", "explain"),
+    "inspect": ("wisconsin", None),
+    "train": ("wisconsin", "train"),
+    "filter": ("switching_plant", None),
+}
+
+
+def main(folder: Path | None, scratch: Path) -> None:
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(scratch))
+    recovery.recovery_folder = lambda: scratch
+    app, _collector = start_qt(), keep_responsive()
+    from driving import click, pause, settle
+
+    from fuzzystudio.projects.examples import examples
+    from fuzzystudio.studio.window import Window
+    from fuzzystudio.widgets.theme import apply_theme
+
+    window = Window()
+    window.resize(1366, 740)
+    window.show()
+    for name, (example, workspace) in ({e: (e, None) for e in examples()} if folder else PICTURES).items():
+        window.document.history.setClean()
+        window.files.open_example(examples()[example])
+        settle(window)
+        shown = window.show_workspace(workspace or window.document.project.view.workspace)
+        settle(window)
+        if workspace == "train":
+            click(shown.train_button)
+        for dark in (False, True) if folder else (False,):
+            apply_theme(app, dark)
+            settle(window)
+            window.message.setVisible(bool(folder))
+            pause(300)
+            window.grab().save(str((folder or ROOT / "docs" / "images") / f"{name}{'-dark' * dark}.png"))
+    window.document.history.setClean()
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]) if sys.argv[1:] else None, Path(scratch))
