@@ -33,6 +33,13 @@ def show_errors(plot: HistoryPlot, task: Task, history: Sequence[Moment]) -> Non
     plot.set_curves(words.ERRORS[task], [m.phase for m in history], curves)
 
 
+def keep_room(widget: QWidget) -> None:
+    """Let a widget be hidden without moving its neighbours."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
 def _brief(system: System, rule: Rule) -> str:
     """A rule without its equations, which would fill the list."""
     if any(output.kind == "sugeno" for output in system.outputs):
@@ -55,12 +62,21 @@ class Monitor(QWidget):
         self._data: Dataset | None = None
         self._listed: System | None = None
         self._busy = False
-        self._stale: list[Callable[[], None]] = []
+        self._stale: list[QWidget] = []
         self._turns = QTimer(self, interval=TURN_MS, singleShot=True)
         self._turns.timeout.connect(self._take_turn)
         self.errors, self.counts = HistoryPlot(), HistoryPlot(counts=True)
         self.rules = TextTable("Rules at this step")
         self.step_view = StepView(engine)
+        self._drawers: dict[QWidget, Callable[[], None]] = {
+            self.errors: self._draw_errors,
+            self.step_view.surface: self._draw_surface,
+            self.counts: self._draw_counts,
+            self.rules: self._list_rules,
+            self.step_view.sets: self._draw_sets,
+        }
+        for part in self._drawers:
+            keep_room(part)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Step")
         self.slider.valueChanged.connect(self._slide)
@@ -94,6 +110,9 @@ class Monitor(QWidget):
             return
         if not self._steps or progress.steps[0] is not self._steps[0]:
             self._history, self.is_held = [], False
+            # Each part comes back when its turn has drawn the new run.
+            for part in self._drawers:
+                part.hide()
         self._history += map(moment_of, progress.steps[len(self._history) :])
         self._steps, self._run, self._data, self._task = (
             progress.steps,
@@ -132,22 +151,25 @@ class Monitor(QWidget):
 
     def _show_step(self) -> None:
         self.status.setText(self._described(self.slider.value()) if self._history else "")
-        self._redraw(
-            (self._draw_errors, self._draw_surface, self._draw_counts, self._list_rules, self._draw_sets)
-        )
+        self._redraw(list(self._drawers))
 
-    def _redraw(self, parts: Sequence[Callable[[], None]]) -> None:
+    def _redraw(self, parts: Sequence[QWidget]) -> None:
         """While a job competes for the interpreter, the parts take turns: all at once would be felt as a stall."""
         self._stale += [part for part in parts if part not in self._stale]
         while self._stale and not self._busy:
-            self._stale.pop(0)()
+            self._draw_next()
         if self._stale and not self._turns.isActive():
             self._turns.start()
 
     def _take_turn(self) -> None:
         if self._stale:
-            self._stale.pop(0)()
+            self._draw_next()
             self._redraw(())
+
+    def _draw_next(self) -> None:
+        part = self._stale.pop(0)
+        self._drawers[part]()
+        part.show()
 
     def _systems(self) -> tuple[System, System]:
         """The system at the slider, and the latest result."""

@@ -18,7 +18,7 @@ from ...run_wording import size
 from ..base import Workspace
 from .best_model import BestModel
 from .kept_runs import current_run, open_run
-from .monitor import Monitor
+from .monitor import Monitor, keep_room
 from .recipe_panel import RecipePanel
 from .results import Results
 from .runs_view import RunsView
@@ -71,9 +71,7 @@ class TrainWorkspace(Workspace):
         self.progress_bar = QProgressBar(maximum=1000, textVisible=False)
         self.progress_bar.setAccessibleName("Progress")
         self.progress_bar.setFixedHeight(10)
-        policy = self.progress_bar.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.progress_bar.setSizePolicy(policy)
+        keep_room(self.progress_bar)
         side = panel(
             (self.recipe_panel, 1),
             self.plan,
