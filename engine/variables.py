@@ -134,7 +134,8 @@ class Variable:
                 return shape.peak
             places = np.linspace(*self.range, 10001)
             degrees = shape.degree(places)
-            return float(np.median(places[degrees == degrees.max()]))
+            tops = np.flatnonzero(degrees == degrees.max())
+            return float(places[tops[tops - tops[0] == np.arange(len(tops))]].mean())
 
         return tuple(peak(term.shape) for term in self.terms)
 
