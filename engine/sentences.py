@@ -3,9 +3,9 @@
 import math
 from collections import Counter
 
-from .model import Compound, Condition, Consequent, Rule, System, Variable
+from .model import Compound, Condition, Consequent, Output, Rule, System, Variable
 from .operators import Hedge
-from .shapes import CategorySet, Formula, Polynomial, Shape, Singleton
+from .shapes import CategorySet, ClassLabel, Formula, Polynomial, Shape, Singleton
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -42,7 +42,30 @@ def term_name(variable: Variable, index: int) -> str:
             if len(members) == 1 and max(term.shape.degrees) == 1
             else "{" + ", ".join(members) + "}"
         )
+    if isinstance(term.shape, Singleton) and _adds_up(variable):
+        return _evidence(term.shape.value)
     return f"term {index + 1}"
+
+
+def _adds_up(variable: Variable) -> bool:
+    return (
+        isinstance(variable, Output) and variable.kind == "sugeno" and variable.defuzzifier == "weighted-sum"
+    )
+
+
+def _evidence(weight: float, subject: str = "", digits: int = 4) -> str:
+    """What a rule adds to a sum, or takes from it."""
+    side, sign = ("against", "") if weight < 0 else ("for", "+")
+    return f"speaks {side} {subject}{' ' * bool(subject)}({sign}{number(weight, digits)})"
+
+
+def _scored_class(system: System, score: int) -> str | None:
+    """The class whose degree is this output, if the output is a sum of weights."""
+    terms = (term for output in system.outputs if output.kind == "classes" for term in output.terms)
+    scored = (
+        term.name for term in terms if isinstance(term.shape, ClassLabel) and term.shape.scored_by == score
+    )
+    return next(scored, None) if _adds_up(system.outputs[score]) else None
 
 
 def hedge_words(hedges: tuple[Hedge, ...]) -> str:
@@ -96,6 +119,8 @@ def consequent_text(system: System, consequent: Consequent, digits: int = 4) -> 
             return f"{output.name} = {equation(system, polynomial, digits)}"
         case Formula(text=text):
             return f"{output.name} = {text}"
+        case Singleton(value=value) if scored := _scored_class(system, consequent.output):
+            return f"it {_evidence(value, scored, digits)}"
         case Singleton(value=value) if term.private or not term.name:
             return f"{output.name} = {number(value, digits)}"
     hedges = hedge_words(consequent.hedges) + ("not " if consequent.negated else "")

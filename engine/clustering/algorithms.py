@@ -1,0 +1,190 @@
+"""Fuzzy c-means, Gustafson-Kessel and Gath-Geva: centres and memberships, each from the other, in turn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats
+from .options import ClusterOptions, Method
+from .space import Space
+
+STARTS = 5
+TOLERANCE = 1e-6
+# Starts are compared after this many iterations.
+TRIAL_ITERATIONS = 15
+# A category that a Gath-Geva cluster has never seen is this likely in it.
+UNSEEN_SHARE = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    """Clusters in a space, with the memberships of the rows that they were fitted to."""
+
+    space: Space
+    method: Method
+    fuzzifier: float
+    # With shape (clusters, axes).
+    centres: Floats
+    # Over the numeric axes, with shape (clusters, axes, axes). Those of c-means are spheres.
+    covariances: Floats
+    # Each cluster's share of Σ uᵐ.
+    shares: Floats
+    # With shape (clusters, rows).
+    memberships: Floats
+    # Σ uᵐ·d², or for Gath-Geva, whose distances are exponentials, its logarithm.
+    objective: float
+    iteration: int = 0
+    converged: bool = False
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    def log_distances(self, points: Floats) -> Floats:
+        """log d² from each cluster to each point without gaps. With z = x − centre and p numeric axes, d² is
+        zᵀz for c-means, det(F)^(1/p)·zᵀF⁻¹z for Gustafson-Kessel, √det(F)/share·exp(zᵀF⁻¹z/2) for Gath-Geva."""
+        count, logs = len(self.space.numeric), []
+        factors = np.linalg.cholesky(self.covariances)
+        log_volumes = np.log(np.diagonal(factors, axis1=1, axis2=2)).sum(axis=1)
+        for cluster, whitening in enumerate(np.linalg.inv(factors)):
+            offsets = points - self.centres[cluster]
+            squares = ((offsets[:, :count] @ whitening.T) ** 2).sum(axis=1)
+            if self.method == "gath-geva":
+                weights = self.space.weights
+                found = slice(count, count + len(weights))
+                surprise = -(points[:, found] / weights) @ np.log(
+                    self.centres[cluster, found] / weights + UNSEEN_SHARE
+                )
+                logs.append(log_volumes[cluster] - np.log(self.shares[cluster]) + squares / 2 + surprise)
+            else:
+                squares *= np.exp(2 * log_volumes[cluster] / max(count, 1))
+                logs.append(np.log(np.maximum(squares + (offsets[:, count:] ** 2).sum(axis=1), 1e-300)))
+        return np.array(logs)
+
+    def assign(self, points: Floats) -> Floats:
+        """The memberships of any points. A gap is read as what the row's own clusters suggest."""
+        memberships = _memberships(
+            self.log_distances(_completed(points, self, self.shares[:, None])), self.fuzzifier
+        )
+        gappy = np.isnan(points).any(axis=1)
+        for _ in range(8 * gappy.any()):
+            filled = _completed(points[gappy], self, memberships[:, gappy] ** self.fuzzifier)
+            memberships[:, gappy] = _memberships(self.log_distances(filled), self.fuzzifier)
+        return memberships
+
+
+def _memberships(log_distances: Floats, fuzzifier: float) -> Floats:
+    nearness = np.exp((log_distances.min(axis=0) - log_distances) / (fuzzifier - 1))
+    return nearness / nearness.sum(axis=0)
+
+
+def _completed(points: Floats, clusters: Clusters, weights: Floats) -> Floats:
+    gaps = np.isnan(points)
+    return (
+        np.where(gaps, (weights / weights.sum(axis=0)).T @ clusters.centres, points) if gaps.any() else points
+    )
+
+
+def completed(points: Floats, clusters: Clusters) -> Floats:
+    """The fitted rows, with each gap at the value that lowers the objective most."""
+    return _completed(points, clusters, clusters.memberships**clusters.fuzzifier)
+
+
+def _mean_filled(points: Floats) -> Floats:
+    gaps = np.isnan(points)
+    return np.where(gaps, np.nansum(points, axis=0) / np.maximum((~gaps).sum(axis=0), 1), points)
+
+
+def safe_fuzzifier(points: Floats) -> float:
+    """2, unless the overall mean would then attract every centre, as it does in many dimensions.
+
+    It does so for m > 1 / (1 − 2λ), with λ the largest eigenvalue of the mean of zzᵀ / zᵀz about that mean.
+    """
+    offsets = _mean_filled(points) - _mean_filled(points).mean(axis=0)
+    directions = offsets / np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 1e-300)
+    largest = float(np.linalg.eigvalsh(directions.T @ directions / len(points))[-1])
+    return 2.0 if largest >= 1 / 3 else max(round(1 + largest / (1 - 2 * largest), 2), 1.05)
+
+
+def distinct_rows(points: Floats) -> int:
+    return len(np.unique(_mean_filled(points), axis=0))
+
+
+def covariances_of(space: Space, points: Floats, centres: Floats, weights: Floats, diagonal: bool) -> Floats:
+    """Σ w·zzᵀ / Σ w over the numeric axes, and at least the space's floor."""
+    count = len(space.numeric)
+    covariances = np.zeros((len(centres), count, count))
+    for cluster, own in enumerate(weights / weights.sum(axis=1, keepdims=True)):
+        offsets = points[:, :count] - centres[cluster, :count]
+        covariances[cluster] = np.diag(own @ offsets**2) if diagonal else (offsets.T * own) @ offsets
+        variances = np.diag(covariances[cluster])
+        covariances[cluster] += np.diag(
+            np.maximum(space.floors - variances, 0) + 1e-6 * (space.floors + variances)
+        )
+    return covariances
+
+
+def _c_means(space: Space, points: Floats, memberships: Floats, fuzzifier: float, steps: int = 1) -> Clusters:
+    from skfuzzy.cluster import cmeans
+
+    centres, found, _, distances, *_ = cmeans(
+        points.T, len(memberships), fuzzifier, error=0, maxiter=steps + 1, init=memberships
+    )
+    weights, count = found**fuzzifier + 1e-300, len(space.numeric)
+    spreads = (weights * distances**2).sum(axis=1)
+    variances = np.maximum(spreads / weights.sum(axis=1) / points.shape[1], space.floors.min(initial=1))
+    spheres, shares = variances[:, None, None] * np.eye(count), weights.sum(axis=1) / weights.sum()
+    return Clusters(space, "c-means", fuzzifier, centres, spheres, shares, found, float(spreads.sum()))
+
+
+def _ellipsoids(points: Floats, before: Clusters, options: ClusterOptions) -> Clusters:
+    # A cluster that has lost all its rows falls back on all of them.
+    weights = before.memberships**before.fuzzifier + 1e-100
+    centres = weights @ points / weights.sum(axis=1, keepdims=True)
+    covariances = covariances_of(before.space, points, centres, weights, options.axis_parallel)
+    shares = weights.sum(axis=1) / weights.sum()
+    moved = replace(before, method=options.method, centres=centres, covariances=covariances, shares=shares)
+    logs = moved.log_distances(points)
+    memberships = _memberships(logs, before.fuzzifier)
+    # At these memberships, a row's Σ uᵐ·d² is uᵐ⁻¹·d² for any cluster, such as its nearest.
+    total = np.logaddexp.reduce(logs.min(axis=0) + (before.fuzzifier - 1) * np.log(memberships.max(axis=0)))
+    objective = total if options.method == "gath-geva" else np.exp(total)
+    return replace(moved, memberships=memberships, objective=float(objective))
+
+
+def _scattered_start(points: Floats, count: int, fuzzifier: float, random: np.random.Generator) -> Floats:
+    """Memberships around rows that are drawn far from each other."""
+    squares = [((points - points[random.integers(len(points))]) ** 2).sum(axis=1)]
+    while len(squares) < count:
+        chances = np.min(squares, axis=0) + 1e-300
+        squares.append(
+            ((points - points[random.choice(len(points), p=chances / chances.sum())]) ** 2).sum(axis=1)
+        )
+    return _memberships(np.log(np.array(squares) + 1e-300), fuzzifier)
+
+
+def iterate(
+    space: Space, points: Floats, count: int, options: ClusterOptions, seed: int, tolerance: float = TOLERANCE
+) -> Iterator[Clusters]:
+    """Each iteration from the best of several starts: of c-means, and then of the chosen method."""
+    fuzzifier, filled = options.fuzzifier or safe_fuzzifier(points), _mean_filled(points)
+    random = np.random.default_rng(seed)
+    starts = [_scattered_start(filled, count, fuzzifier, random) for _ in range(STARTS if count > 1 else 1)]
+    trials = ((_c_means(space, filled, start, fuzzifier, TRIAL_ITERATIONS), start) for start in starts)
+    trial, start = min(trials, key=lambda pair: pair[0].objective)
+    # Clusters are numbered along the first axis, so that they keep their colours from run to run.
+    clusters = _c_means(space, filled, start[np.argsort(trial.centres[:, 0])], fuzzifier)
+    yield clusters
+    number = 0
+    for method in dict.fromkeys(("c-means", options.method)):
+        enough = tolerance if method == options.method else max(tolerance, 1e-3)
+        for _ in range(options.iterations):
+            before, filled, number = clusters.memberships, completed(points, clusters), number + 1
+            if method == "c-means":
+                clusters = _c_means(space, filled, before, fuzzifier)
+            else:
+                clusters = _ellipsoids(filled, clusters, options)
+            settled = bool(np.abs(clusters.memberships - before).max() < enough)
+            yield replace(clusters, iteration=number, converged=settled and method == options.method)
+            if settled:
+                break

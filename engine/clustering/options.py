@@ -1,0 +1,52 @@
+"""How to cluster."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..options import option
+
+Method = Literal["c-means", "gustafson-kessel", "gath-geva"]
+METHOD_TITLES: dict[Method, str] = {
+    "c-means": "fuzzy c-means",
+    "gustafson-kessel": "Gustafson-Kessel",
+    "gath-geva": "Gath-Geva",
+}
+MAX_CLUSTERS = 50
+
+
+@dataclass(frozen=True)
+class ClusterOptions:
+    method: Method = option(
+        "c-means",
+        "Method",
+        "c-means finds equal spheres, Gustafson-Kessel ellipsoids of equal volume, Gath-Geva ellipsoids of any size.",
+    )
+    clusters: int | None = option(
+        None, "Clusters", "Auto tries several counts and takes the best.", low=1, high=MAX_CLUSTERS
+    )
+    axis_parallel: bool = option(
+        False, "Axis-parallel", "Keep ellipsoids upright. They fit less closely, and lose less as rules."
+    )
+    scale: bool = option(
+        True,
+        "Scale the columns",
+        "Give each column the same spread, so that units play no part.",
+        expert=True,
+    )
+    fuzzifier: float | None = option(
+        None,
+        "Fuzzifier (m)",
+        "Near 1, memberships are crisp. Auto takes 2, or less where 2 would let all centres fall together.",
+        low=1.02,
+        high=10,
+        expert=True,
+    )
+    iterations: int = option(
+        300, "Most iterations", "It ends sooner once no membership changes.", low=1, high=5000, expert=True
+    )
+
+    @property
+    def title(self) -> str:
+        return (
+            "axis-parallel " * (self.axis_parallel and self.method != "c-means") + METHOD_TITLES[self.method]
+        )

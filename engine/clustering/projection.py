@@ -1,0 +1,179 @@
+"""Each cluster's shadow on one column: its projection, the envelope of that, and the set that fits it."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..dataset import Column
+from ..learners.anfis_parts.scaling import Axis
+from ..learners.shared_parts.columns import size_names
+from ..model import Term
+from ..shapes import CategorySet, LeftShoulder, RightShoulder, Trapezoid
+
+Projection = Literal["largest", "mean"]
+BINS = 20
+# Sets that share this much of their joint area are twins.
+TWIN_OVERLAP = 0.75
+# A set with this mean degree holds almost anywhere, and so says nothing.
+UNIVERSAL = 0.9
+# How far beyond the column's values a flank may end, in spans of the column.
+REACH = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Shadows:
+    """Arrays have a row for each cluster and a value for each place: a bin that holds rows, or a category."""
+
+    column: Column
+    places: Floats
+    projections: Floats
+    envelopes: Floats
+    # Each cluster's own set. None holds everywhere.
+    fitted: tuple[Term | None, ...]
+    # The sets after twins have merged, named in the order of their positions, and each cluster's among them.
+    terms: tuple[Term, ...]
+    chosen: tuple[int | None, ...]
+
+    def degrees(self, values: Floats) -> Floats:
+        """Each cluster's degree under its merged set, with shape (clusters, values)."""
+        return np.array(
+            [np.ones(len(values)) if t is None else self.terms[t].degree(values) for t in self.chosen]
+        )
+
+
+def project(column: Column, memberships: Floats, way: Projection, overlap: float = TWIN_OVERLAP) -> Shadows:
+    """`memberships` has shape (clusters, rows). The column has at least one value."""
+    present = np.isfinite(column.values)
+    values, memberships = column.values[present], memberships[:, present]
+    axis = Axis.of(column)
+    if column.categories:
+        codes, bins = np.unique(values, return_inverse=True)
+        places = codes
+    else:
+        cells = np.clip((values - axis.low) / axis.span, 0, 1)
+        _, bins = np.unique(np.minimum(cells * BINS, BINS - 1).astype(int), return_inverse=True)
+        places = axis.low + axis.span * np.bincount(bins, cells) / np.bincount(bins)
+    projections = np.array([_per_bin(bins, own, way) for own in memberships])
+    heights = projections / np.maximum(projections.max(axis=1, keepdims=True), 1e-300)
+    if not column.categories:
+        rising, falling = (
+            np.maximum.accumulate(heights, axis=1),
+            np.maximum.accumulate(heights[:, ::-1], axis=1),
+        )
+        heights = np.minimum(rising, falling[:, ::-1])
+    counts = np.bincount(bins)
+
+    def fit(envelope: Floats) -> Term | None:
+        shape = (
+            _category_set(column, places, envelope)
+            if column.categories
+            else _trapezoid(axis, places, envelope)
+        )
+        # A gap gets the set's mean degree in the rows.
+        return shape and Term(
+            "", shape, when_missing=min(float(shape.degree(places) @ counts / counts.sum()), 1)
+        )
+
+    fitted = tuple(map(fit, heights))
+    groups = _twins(
+        np.array([term.degree(places) if term else np.ones(len(places)) for term in fitted]), overlap
+    )
+    merged = [(fit(_mean_envelope(heights[group])), group) for group in groups]
+    kept = [(term, group) for term, group in merged if term and term.degree(places).mean() < UNIVERSAL]
+    # A set that all clusters share tells none apart.
+    kept = sorted(kept if len(groups) > 1 else [], key=lambda pair: _position(pair[0], places))
+    names = _names(column, axis, [_position(term, places) for term, _ in kept])
+    terms = tuple(
+        Term(n, t.shape, when_missing=t.when_missing) for n, (t, _) in zip(names, kept, strict=True)
+    )
+    chosen = {cluster: position for position, (_, group) in enumerate(kept) for cluster in group}
+    return Shadows(
+        column, places, projections, heights, fitted, terms, tuple(map(chosen.get, range(len(heights))))
+    )
+
+
+def _per_bin(bins: Integers, memberships: Floats, way: Projection) -> Floats:
+    if way == "mean":
+        # One more row at the overall mean, so that a bin of one stray row cannot claim the peak.
+        return (np.bincount(bins, memberships) + memberships.mean()) / (np.bincount(bins) + 1)
+    largest = np.zeros(bins.max() + 1)
+    np.maximum.at(largest, bins, memberships)
+    return largest
+
+
+def _mean_envelope(envelopes: Floats) -> Floats:
+    return envelopes.mean(axis=0) / max(envelopes.mean(axis=0).max(), 1e-300)
+
+
+def _category_set(column: Column, codes: Floats, envelope: Floats) -> CategorySet:
+    degrees = np.full(len(column.categories), envelope.mean())
+    degrees[codes.astype(int)] = envelope
+    return CategorySet(tuple(np.round(degrees, 2)))
+
+
+@cache
+def _flanks() -> tuple[Floats, Floats]:
+    """The foot and the top of every rising flank that is tried, on a scale from 0 to 1. The steepest is last."""
+    tops = np.linspace(0, 1, 2 * BINS + 1)
+    tops, widths = np.meshgrid(tops, np.geomspace(1 + REACH, 1 / BINS, 24))
+    return (tops - widths).ravel(), tops.ravel()
+
+
+def _rising_flank(places: Floats, envelope: Floats) -> tuple[float, float] | None:
+    """The least-squares flank up to the envelope's peak; None if it is best left open."""
+    wanted, (feet, tops) = np.maximum.accumulate(envelope), _flanks()
+    tops = np.minimum(tops, places[np.flatnonzero(envelope == envelope.max())[-1]])
+    feet = np.minimum(feet, tops - 1 / BINS)
+    errors = ((np.clip((places - feet[:, None]) / (tops - feet)[:, None], 0, 1) - wanted) ** 2).sum(axis=1)
+    # Across a stretch without rows many flanks fit alike. The widest leaves no hole there.
+    best = int(np.flatnonzero(errors <= errors.min() + 1e-3)[0])
+    return (float(feet[best]), float(tops[best])) if errors[best] < ((1 - wanted) ** 2).sum() - 0.02 else None
+
+
+def _trapezoid(
+    axis: Axis, places: Floats, envelope: Floats
+) -> Trapezoid | LeftShoulder | RightShoulder | None:
+    scaled = (places - axis.low) / axis.span
+    left, right = _rising_flank(scaled, envelope), _rising_flank(1 - scaled[::-1], envelope[::-1])
+    corners = sorted(
+        axis.low + axis.span * place for place in (*(left or ()), *(1 - at for at in right or ()))
+    )
+    if left and right:
+        return Trapezoid(corners[0], corners[1], corners[2], corners[3])
+    return (RightShoulder if left else LeftShoulder)(corners[0], corners[1]) if corners else None
+
+
+def _twins(degrees: Floats, overlap: float) -> list[list[int]]:
+    """Groups of clusters in which every two sets overlap that much. The most alike join first."""
+    shared = np.minimum(degrees[:, None], degrees).sum(axis=2)
+    likeness = shared / np.maximum(np.maximum(degrees[:, None], degrees).sum(axis=2), 1e-300)
+    np.fill_diagonal(likeness, -1)
+    groups = [[cluster] for cluster in range(len(degrees))]
+    while likeness.max() >= overlap:
+        one, other = np.unravel_index(likeness.argmax(), likeness.shape)
+        groups[one], groups[other] = groups[one] + groups[other], []
+        likeness[one] = likeness[:, one] = np.minimum(likeness[one], likeness[other])
+        likeness[other] = likeness[:, other] = -1
+    return [group for group in groups if group]
+
+
+def _position(term: Term, places: Floats) -> float:
+    degrees = term.degree(places) ** 2 + 1e-300
+    return float(degrees @ places / degrees.sum())
+
+
+def _names(column: Column, axis: Axis, positions: list[float]) -> list[str]:
+    """A set of categories goes by its members."""
+    if column.categories:
+        return [""] * len(positions)
+    return names_by_position([(position - axis.low) / axis.span for position in positions])
+
+
+def names_by_position(positions: list[float]) -> list[str]:
+    """For sets at rising positions from 0 to 1. A set alone is named for the third in which it lies."""
+    if len(positions) == 1:
+        return [size_names(3)[int(np.clip(3 * positions[0], 0, 2))]]
+    return size_names(len(positions))

@@ -1,0 +1,174 @@
+"""From projected clusters to a system: one cluster gives one rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Booleans, Floats, Integers
+from ..dataset import Column
+from ..learners.anfis_parts.scaling import Axis
+from ..learners.shared_parts.columns import class_output, input_variable
+from ..model import Condition, Consequent, Output, Rule, System, Term, all_of
+from ..shapes import Triangle
+from .projection import Shadows, names_by_position
+
+# Output sets whose peaks are closer than this share of the range are twins.
+TWIN_PEAKS = 0.05
+# How strongly a peak is drawn to its cluster's centre, against the fit to the rows.
+CENTRE_PULL = 0.05
+# How far dropping conditions may move what a rule says by itself.
+MAX_DRIFT = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterRules:
+    """`targets` and the shadows' columns hold the rows that `memberships` belongs to."""
+
+    shadows: tuple[Shadows, ...]
+    targets: tuple[Column, ...]
+    memberships: Floats
+    # Which conditions the rules have, with shape (inputs, clusters), and every one's degree in each row.
+    tested: Booleans
+    degrees: Floats
+
+    @classmethod
+    def of(cls, shadows: Sequence[Shadows], targets: Sequence[Column], memberships: Floats) -> "ClusterRules":
+        shape = len(shadows), len(memberships)
+        tested = np.reshape([[term is not None for term in own.chosen] for own in shadows], shape).astype(
+            bool
+        )
+        degrees = np.reshape(
+            [own.degrees(own.column.values) for own in shadows], (*shape, memberships.shape[1])
+        )
+        return cls(tuple(shadows), tuple(targets), memberships, tested, degrees)
+
+    def strengths(self) -> Floats:
+        return np.where(self.tested[..., None], self.degrees, 1).prod(axis=0)
+
+    def classes(self) -> Integers:
+        """Each cluster's class: the one with the most membership."""
+        codes, count = self.targets[0].values, len(self.targets[0].categories)
+        return (self.memberships @ (codes[:, None] == np.arange(count))).argmax(axis=1)
+
+    def peaks(self, target: Column, strengths: Floats) -> Floats:
+        """The value that each rule concludes. Projected rules overlap more than their clusters did, so the
+        centres alone would pull every answer towards the mean: least squares moves them apart."""
+        weights = self.memberships**2 + 1e-100
+        centres = weights @ target.values / weights.sum(axis=1)
+        shares = strengths / np.maximum(strengths.sum(axis=0), 1e-300)
+        pull = CENTRE_PULL * np.diag(shares.sum(axis=1) + 1)
+        moves = np.linalg.solve(shares @ shares.T + pull, shares @ (target.values - centres @ shares))
+        return np.clip(centres + moves, target.values.min(), target.values.max())
+
+    def error(self, weights: Floats, strengths: Floats) -> float:
+        """The share of rows that are wrong, tied or without a rule, or the share of the variance that is left."""
+        total = strengths.sum(axis=0)
+        if self.targets[0].categories:
+            own = self.classes()[:, None] == self.targets[0].values
+            right = (strengths * own).max(axis=0) > (strengths * ~own).max(axis=0)
+            return float(np.average(~right, weights=weights))
+        shares, left = strengths / np.maximum(total, 1e-300), []
+        for target in self.targets:
+            answers = np.where(total > 0, self.peaks(target, strengths) @ shares, target.values.mean())
+            left.append(np.mean((answers - target.values) ** 2) / (target.values.var() or 1))
+        return float(np.mean(left))
+
+    def shortened(self, weights: Floats, price: float) -> "ClusterRules":
+        """Without the conditions that lower the error by less than `price`. Every rule keeps one, and
+        enough of them to be true by itself: a rule that is right only because others outvote it misleads."""
+        tested, strengths = self.tested.copy(), self.strengths()
+        lowest = self.error(weights, strengths)
+        meanings = [self._meaning(cluster, strength) for cluster, strength in enumerate(strengths)]
+        weakest_first = np.argsort(-self.degrees.mean(axis=2), axis=None, kind="stable")
+        for place in np.tile(weakest_first, 2):
+            column, cluster = divmod(int(place), len(strengths))
+            if tested[column, cluster] and tested[:, cluster].sum() > 1:
+                tested[column, cluster], trial = False, strengths.copy()
+                trial[cluster] = self.degrees[tested[:, cluster], cluster].prod(axis=0)
+                drift = np.abs(self._meaning(cluster, trial[cluster]) - meanings[cluster]).max()
+                if drift <= MAX_DRIFT and (error := self.error(weights, trial)) <= lowest + price:
+                    strengths, lowest = trial, error
+                else:
+                    tested[column, cluster] = True
+        return replace(self, tested=tested)
+
+    def _meaning(self, cluster: int, strength: Floats) -> Floats:
+        """Where a rule fires: the share of its class, or each target's mean in standard deviations."""
+        if self.targets[0].categories:
+            values = (self.targets[0].values == self.classes()[cluster])[None]
+        else:
+            values = np.array([target.values / (target.values.std() or 1) for target in self.targets])
+        return values @ (strength + 1e-100) / (strength + 1e-100).sum()
+
+    def system(self, name: str, inputs: Sequence[Column], targets: Sequence[Column]) -> System:
+        """`inputs` and `targets` give the ranges; inputs without a shadow get no terms."""
+        positions = {column.name: index for index, column in enumerate(inputs)}
+        terms: list[tuple[Term, ...]] = [()] * len(inputs)
+        conditions: list[list[Condition]] = [[] for _ in self.memberships]
+        for shadows, tested in zip(self.shadows, self.tested, strict=True):
+            index = positions[shadows.column.name]
+            chosen = {c: term for c, term in enumerate(shadows.chosen) if tested[c] and term is not None}
+            used = sorted(set(chosen.values()))
+            terms[index] = tuple(shadows.terms[term] for term in used)
+            for cluster, term in chosen.items():
+                conditions[cluster].append(Condition(index, used.index(term)))
+        if targets[0].categories:
+            outputs = [(class_output(targets[0]), self.classes())]
+        else:
+            outputs = [
+                self._numeric_output(whole, own) for whole, own in zip(targets, self.targets, strict=True)
+            ]
+        rules = [
+            Rule(
+                all_of(*own),
+                tuple(Consequent(index, int(said[cluster])) for index, (_, said) in enumerate(outputs)),
+                origin="learned",
+            )
+            for cluster, own in enumerate(conditions)
+        ]
+        # Twin rules become one. In an average it then counts for both.
+        counts = {rule: 1 if targets[0].categories else rules.count(rule) for rule in rules}
+        return System(
+            name,
+            tuple(map(input_variable, inputs, terms)),
+            tuple(output for output, _ in outputs),
+            tuple(replace(rule, weight=float(count)) for rule, count in counts.items()),
+            conjunction="product",
+        )
+
+    def _numeric_output(self, whole: Column, target: Column) -> tuple[Output, Integers]:
+        axis, peaks = Axis.of(whole), self.peaks(target, self.strengths())
+        groups: list[list[int]] = []
+        for cluster in np.argsort(peaks, kind="stable").tolist():
+            if not groups or peaks[cluster] - peaks[groups[-1][0]] > TWIN_PEAKS * axis.span:
+                groups.append([])
+            groups[-1].append(cluster)
+        tops = [float(peaks[group].mean()) for group in groups]
+        names = names_by_position([(top - axis.low) / axis.span for top in tops])
+        terms, said = [], np.zeros(len(peaks), dtype=int)
+        for name, top, group in zip(names, tops, groups, strict=True):
+            weights = (self.memberships[group] ** 2).sum(axis=0) + 1e-100
+            # A triangle of this half-width has the cluster's own spread about the peak.
+            half = max(
+                float(np.sqrt(6 * np.average((target.values - top) ** 2, weights=weights))), axis.span / 20
+            )
+            said[group] = len(terms)
+            terms.append(Term(name, Triangle(top - half, top, top + half)))
+        output = Output(
+            whole.name,
+            axis.range,
+            tuple(terms),
+            aggregation="sum",
+            defuzzifier="weighted-average",
+            fallback=axis.mean,
+        )
+        return output, said
+
+
+def projection_losses(shadows: Sequence[Shadows], memberships: Floats) -> Floats:
+    """|u − the least degree among a cluster's sets|, with shape (clusters, rows)."""
+    least = np.ones(memberships.shape)
+    for own in shadows:
+        least = np.minimum(least, own.degrees(own.column.values))
+    return np.abs(memberships - least)

@@ -1,0 +1,126 @@
+"""Rules from clusters: cluster inputs and target together, and project each cluster on each input."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+import numpy as np
+
+from ..clustering.algorithms import distinct_rows, iterate, safe_fuzzifier
+from ..clustering.options import MAX_CLUSTERS, ClusterOptions
+from ..clustering.projection import TWIN_OVERLAP, Projection, project
+from ..clustering.rules import ClusterRules, projection_losses
+from ..clustering.space import Space
+from ..dataset import Dataset
+from ..learning import Learner, Step, last
+from ..model import System
+from ..options import option
+from ..sentences import counted
+from .nefclass_parts.axes import rows_read
+from .shared_parts.columns import varies
+from .shared_parts.neighbours import relevant_inputs
+from .shared_parts.reporting import Reporter, refuse_start
+
+ROW_LIMIT = 3000
+# Projection blurs the clusters far more than this.
+TOLERANCE = 3e-3
+# A rule's price, in conditions.
+RULE_PRICE = 3
+# The target's weight in the distances, against that of all inputs together.
+EMPHASIS = {"classes": 1.5, "numbers": 1.0}
+
+
+@dataclass(frozen=True)
+class Options(ClusterOptions):
+    projection: Literal["best", "largest", "mean"] = option(
+        "best", "Projection", "The largest or the mean membership in each bin; best tries both.", expert=True
+    )
+    twins: float = option(
+        TWIN_OVERLAP,
+        "Twins overlap by",
+        "Sets that share this much of their area merge.",
+        low=0,
+        high=1,
+        expert=True,
+    )
+    simplify: bool = option(True, "Keep it readable", "Leave out the inputs and conditions that do not help.")
+
+
+def _counts(data: Dataset, options: Options) -> list[int]:
+    if options.clusters:
+        return [options.clusters]
+    least = len(np.unique(data.targets[0].values)) if data.task == "classes" else 2
+    return [min(least + more, 4 * MAX_CLUSTERS) for more in (0, 1, 2, 3, 4, 6, 8, 10)]
+
+
+def train(
+    data: Dataset, options: Options, seed: int, start: System | None, validation: Dataset | None
+) -> Iterator[Step]:
+    refuse_start("clusters", start)
+    report = Reporter(data, validation)
+    data, (sample, weights) = report.data, report.sample(ROW_LIMIT, seed)
+    chosen = relevant_inputs(sample, seed) if options.simplify else range(len(data.inputs))
+    inputs = [sample.inputs[index] for index in chosen if varies(sample.inputs[index])]
+    emphasis = EMPHASIS[data.task] * math.sqrt(max(len(inputs) / len(data.targets), 1))
+    columns = [*inputs, *sample.targets]
+    space = Space.of(columns, options.scale, {target.name: emphasis for target in data.targets})
+    points = space.points(columns)
+    options = replace(options, fuzzifier=options.fuzzifier or safe_fuzzifier(points))
+    name = f"Clusters for {', '.join(target.name for target in data.targets)}"
+    ways: tuple[Projection, ...] = (
+        get_args(Projection) if options.projection == "best" else (options.projection,)
+    )
+    most = distinct_rows(points)
+    counts = sorted({min(count, most) for count in _counts(sample, options)})
+
+    best: tuple[float, ClusterRules, Projection] | None = None
+    for number, count in enumerate(counts, 1):
+        memberships = last(iterate(space, points, count, options, seed, TOLERANCE)).memberships
+        tried = []
+        for way in ways:
+            shadows = [project(column, memberships, way, options.twins) for column in inputs]
+            rules = ClusterRules.of(shadows, sample.targets, memberships)
+            error = rules.error(weights, rules.strengths())
+            tried.append((error + RULE_PRICE * count * _price(sample, error), rules, way))
+        found = min(tried, key=lambda entry: entry[0])
+        best = found if best is None or found[0] < best[0] else best
+        system = found[1].system(name, data.inputs, data.targets)
+        yield report.step(system, f"Projecting {counted(count, 'cluster')}", 0.95 * number / len(counts))
+
+    assert best is not None
+    _, rules, way = best
+    loss = projection_losses(rules.shadows, rules.memberships).mean()
+    report.notes.append(
+        f"{counted(len(rules.memberships), 'cluster')} by {options.title}, projected by the {way} membership. "
+        f"The sets on the inputs miss the memberships by {loss:.2f} on average."
+    )
+    if options.simplify:
+        rules = rules.shortened(weights, _price(sample, rules.error(weights, rules.strengths())))
+    yield report.step(rules.system(name, data.inputs, data.targets), "Done", 1.0)
+
+
+def _price(data: Dataset, error: float) -> float:
+    """What a condition must take off the error: about what chance alone would."""
+    if data.task == "classes":
+        return 1 / (32 * math.sqrt(len(data)))
+    return max(error, 0.01) / (6 * math.sqrt(len(data)))
+
+
+def plan(data: Dataset, options: Options, start: System | None) -> str:
+    refuse_start("clusters", start)
+    counts = _counts(data, options)
+    rules = f"{counts[0]} to " * (counts[0] < counts[-1]) + counted(counts[-1], "cluster")
+    return f"{rules} by {options.title}, a rule each, from {rows_read(len(data), ROW_LIMIT)}"
+
+
+LEARNER = Learner(
+    name="clusters",
+    title="Rules from clusters",
+    summary="Finds fuzzy clusters in inputs and target together, and describes each by one rule.",
+    tasks=("classes", "numbers"),
+    options=Options,
+    train=train,
+    sizes=({},),
+    plan=plan,
+)

@@ -1,0 +1,139 @@
+"""FuNe: weigh every rule of one or two conditions, keep the strongest, and tune them with their sets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..dataset import Dataset
+from ..learning import Learner, Step
+from ..model import System
+from ..options import option
+from ..sentences import counted
+from .fune_parts.export import system_of
+from .fune_parts.network import Network, Terms
+from .fune_parts.search import candidates, costs_of, ranked_inputs, sparse_fit, strongest
+from .nefclass_parts.axes import rows_read
+from .shared_parts.reporting import Reporter, refuse_start
+
+ROW_LIMIT = 3000
+FIT_STEPS = 120
+# The cross-entropy that a rule must save: over all rows, and in a small table at most so much for each.
+RULE_PRICE, MAX_RULE_PRICE = 4.0, 0.03
+
+
+@dataclass(frozen=True)
+class Options:
+    rules: int | None = option(
+        None,
+        "Most rules",
+        "Beside the one that holds the biases. Auto keeps those that help, up to 10 or two for each class.",
+        low=1,
+        high=200,
+    )
+    epochs: int = option(300, "Epochs", "Passes that tune weights and sets together.", low=0, high=100_000)
+    penalty: float = option(
+        0.001, "Price of a weight (L1)", "A higher price drops more rules.", low=0, high=1, expert=True
+    )
+    paired: int = option(
+        6,
+        "Inputs in pairs",
+        "Rules of two conditions are sought among this many of the most telling inputs.",
+        low=0,
+        high=12,
+        expert=True,
+    )
+    step_size: float = option(0.02, "Step size", "Adam's learning rate.", low=1e-6, high=1, expert=True)
+
+
+def _rule_cap(data: Dataset, options: Options) -> int:
+    return options.rules or max(10, 2 * len(data.targets[0].categories))
+
+
+def train(
+    data: Dataset, options: Options, seed: int, start: System | None, validation: Dataset | None
+) -> Iterator[Step]:
+    refuse_start("fune", start)
+    report = Reporter(data, validation)
+    sample, row_weights = report.sample(ROW_LIMIT, seed)
+    shares, classes = row_weights / len(sample), len(data.targets[0].categories)
+    # With two classes, the first one's output mirrors the second's.
+    wanted = (sample.targets[0].values == np.arange(classes == 2, classes)[:, None]).astype(float)
+    ranking, cap = ranked_inputs(sample), _rule_cap(data, options)
+    terms = Terms(sample, sorted(ranking))
+    rules = candidates(terms, ranking[: options.paired])
+    network = Network(terms, rules, np.zeros((len(wanted), len(rules))), np.zeros(len(wanted)))
+
+    # Like rules share their weight, so dropping all but the strongest at once would lose whole groups of them.
+    degrees, _ = terms.degrees()
+    for number, keep in enumerate((4 * cap, 2 * cap, 3 * cap // 2, cap, cap), 1):
+        network = _refitted(network, network.rules.soft(degrees)[0], keep, wanted, shares, options.penalty)
+        yield report.step(system_of(network, report.data), "Searching for rules", 0.06 * number)
+    for epoch in _tune(network, wanted, shares, options):
+        if epoch % max(options.epochs // report.frames, 1) == 0:
+            progress = 0.3 + 0.65 * epoch / options.epochs
+            yield report.step(system_of(network, report.data), "Tuning weights and sets", progress)
+    degrees, _ = terms.degrees()
+    network = _refitted(network, network.rules.exact(degrees), cap, wanted, shares, options.penalty)
+    # The weakest rule goes for as long as the others can make up for it.
+    while len(network.rules) > 1 and not options.rules:
+        fewer = replace(
+            network,
+            rules=network.rules.take(np.arange(len(network.rules) - 1)),
+            weights=network.weights[:, :-1],
+        )
+        fewer = _refitted(fewer, fewer.rules.exact(degrees), cap, wanted, shares, options.penalty)
+        gain = fewer.cross_entropy(degrees, wanted, shares) - network.cross_entropy(degrees, wanted, shares)
+        if gain > min(RULE_PRICE / len(sample), MAX_RULE_PRICE):
+            break
+        network = fewer
+    report.notes.append(f"Kept {len(network.rules)} of {counted(len(rules), 'candidate rule')}.")
+    yield report.step(system_of(network, report.data), "Done", 1.0)
+
+
+def _refitted(
+    network: Network, strengths: Floats, keep: int, wanted: Floats, shares: Floats, penalty: float
+) -> Network:
+    """With new weights, and only the strongest rules, in order. The biases take over the others' mean effect."""
+    costs = costs_of(network.rules, penalty)
+    weights, biases = sparse_fit(strengths, wanted, shares, costs, network.weights, FIT_STEPS)
+    kept = strongest(weights, strengths, keep)
+    biases += np.delete(weights, kept, axis=1) @ np.delete(strengths @ shares, kept)
+    return Network(network.terms, network.rules.take(kept), weights[:, kept], biases)
+
+
+def _tune(network: Network, wanted: Floats, shares: Floats, options: Options) -> Iterator[int]:
+    """Adam, with the L1 penalty. A weight that the search has set to 0 stays there."""
+    costs, active = costs_of(network.rules, options.penalty), network.weights != 0
+    means, squares = [0.0] * 3, [0.0] * 3
+    for epoch in range(1, options.epochs + 1):
+        by_weight, *others = network.gradients(wanted, shares)
+        gradients = [active * (by_weight + costs * np.sign(network.weights)), *others]
+        means = [0.9 * mean + 0.1 * now for mean, now in zip(means, gradients, strict=True)]
+        squares = [0.999 * square + 0.001 * now**2 for square, now in zip(squares, gradients, strict=True)]
+        rate = options.step_size * np.sqrt(1 - 0.999**epoch) / (1 - 0.9**epoch)
+        moves = [-rate * mean / (np.sqrt(square) + 1e-8) for mean, square in zip(means, squares, strict=True)]
+        network.weights += moves[0]
+        network.biases += moves[1]
+        # Centres are on a scale from 0 to 1, far smaller than that of the weights.
+        network.terms.move(moves[2] * (0.2, 0.2, 1))
+        yield epoch
+
+
+def plan(data: Dataset, options: Options, start: System | None) -> str:
+    refuse_start("fune", start)
+    rules, rows = counted(_rule_cap(data, options), "rule"), rows_read(len(data), ROW_LIMIT)
+    return f"Up to {rules} of one or two conditions, tuned for {counted(options.epochs, 'epoch')} on {rows}"
+
+
+LEARNER = Learner(
+    name="fune",
+    title="FuNe",
+    summary="Rules of one or two conditions that speak for or against each class. Their weights add up.",
+    tasks=("classes",),
+    options=Options,
+    train=train,
+    sizes=({"rules": 4}, {"rules": 10}),
+    plan=plan,
+)

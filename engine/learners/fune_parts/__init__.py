@@ -1,0 +1,1 @@
+"""FuNe: sigmoid terms, a search among all rules of one or two conditions, and gradient tuning."""

@@ -1,0 +1,34 @@
+"""Fuzzy RuleNet: each rule is a box that grows over its own class and shrinks away from the others."""
+
+from collections.abc import Iterator
+
+from ..dataset import Dataset
+from ..learning import Learner, Step
+from ..model import System
+from .hyperbox_parts.goals import Classes
+from .hyperbox_parts.training import BoxOptions, plan_line, train_boxes
+from .shared_parts.reporting import Reporter, refuse_start
+
+
+def train(
+    data: Dataset, options: BoxOptions, seed: int, start: System | None, validation: Dataset | None
+) -> Iterator[Step]:
+    refuse_start("rulenet", start)
+    yield from train_boxes("RuleNet", Reporter(data, validation), Classes, options, seed)
+
+
+def plan(data: Dataset, options: BoxOptions, start: System | None) -> str:
+    refuse_start("rulenet", start)
+    return plan_line(data, options, len(data.targets[0].categories))
+
+
+LEARNER = Learner(
+    name="rulenet",
+    title="Fuzzy RuleNet",
+    summary="A box for each rule, in the inputs' own units. Boxes grow over their class and shrink from others.",
+    tasks=("classes",),
+    options=BoxOptions,
+    train=train,
+    sizes=({"penalty": 1.0},),
+    plan=plan,
+)

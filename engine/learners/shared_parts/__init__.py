@@ -1,0 +1,1 @@
+"""What the learners of clusters, of hyperboxes and FuNe have in common."""
