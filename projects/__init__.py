@@ -30,9 +30,10 @@ def save_system(system: "System", path: str | PathLike[str]) -> None:
     """Write a system in the format that the extension names.
 
     What the format cannot hold is an error; what it holds differently is a `FormatWarning`.
+    `name.c` comes with `name.h` and `name_test.c`.
     """
-    from .files import about, write_text
-    from .formats import PROJECT_SUFFIX, export_system
+    from ..engine.errors import UserError
+    from .formats import PROJECT_SUFFIX, plan_export
 
     path = Path(path)
     if path.suffix.lower() == PROJECT_SUFFIX:
@@ -41,11 +42,12 @@ def save_system(system: "System", path: str | PathLike[str]) -> None:
 
         save_project(Project.of(system), path)
         return
-    with about(path):
-        text, changes = export_system(system, path.suffix)
+    export = plan_export(system, path)
+    if own := export.in_the_way():
+        raise UserError(f"{own[0]}: Fuzzy Studio did not write this file; move it, or choose another name")
     # First, so that nothing is written for a caller who has made warnings errors.
-    _warn(path, changes)
-    write_text(path, text)
+    _warn(path, export.changes)
+    export.write()
 
 
 def _warn(path: Path, notes: Iterable["Note"]) -> None:

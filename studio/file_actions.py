@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from ..engine.edits.variables import new_system
 from ..engine.errors import UserError
 from ..projects.examples import Example
-from ..projects.files import about, write_text
-from ..projects.formats import export_system, formats, read_system
+from ..projects.files import write_text
+from ..projects.formats import formats, read_system
 from ..projects.project import Design, Project
 from ..projects.project_file import load_project, save_project
 from ..widgets.figure import Figure
-from . import dialogs, figure_files
+from . import dialogs, exporting, figure_files
 from .recovery import Autosave, Leftover
 from .workspaces.base import workspaces
 
@@ -202,23 +202,7 @@ class FileActions:
         return True
 
     def export(self) -> None:
-        system, kinds = self.document.settled.system, {found.title: [found.suffix] for found in formats()}
-        if system is None or not (
-            path := dialogs.file_to_save(self.window, "Export the system", kinds, system.name)
-        ):
-            return
-
-        def write() -> None:
-            with about(path):
-                exported = export_system(system, path.suffix.lower())
-            changes = "".join(f"\n• {change}" for change in exported.changes)
-            if not changes or dialogs.ask(
-                self.window, f"{path.name} will differ from the system:{changes}", "Export"
-            ):
-                write_text(path, exported.text)
-                self.window.message.say(f"Exported to {path}")
-
-        self._reporting(write)
+        exporting.export(self.window)
 
     def export_report(self) -> None:
         from .report import html_report

@@ -1,7 +1,11 @@
-"""The file formats of other fuzzy tools. Each is a module or package here that defines `FORMAT`."""
+"""The file formats of other fuzzy tools. Each is a module or package here that defines `FORMAT`.
+
+C is the exception: it is several files, which need to know their names. `plan_export` serves both.
+"""
 
 import importlib
 import pkgutil
+from contextlib import ExitStack
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -9,11 +13,14 @@ from typing import NamedTuple
 
 from ...engine.errors import UserError, require
 from ...engine.model import System
-from ..files import about, decode, read_bytes
+from ..files import about, decode, read_bytes, replacing
+from . import c
 from .parts.format import Format
 from .parts.notes import Note, Notes
 
-__all__ = ["Exported", "Format", "Imported", "Note", "export_system", "formats", "read_system"]
+__all__ = [
+    "Export", "Exported", "Format", "Imported", "Note", "export_system", "formats", "plan_export", "read_system",
+]  # fmt: skip
 
 PROJECT_SUFFIX = ".fuzzy"
 MAX_BYTES = 20_000_000
@@ -29,6 +36,25 @@ class Exported(NamedTuple):
     text: str
     # How the text differs from the system.
     changes: tuple[Note, ...]
+
+
+class Export(NamedTuple):
+    """Files that are ready to be written, the one that was asked for first."""
+
+    files: dict[Path, str]
+    changes: tuple[Note, ...]
+
+    def in_the_way(self) -> list[Path]:
+        """The user's own files that this would replace, besides the one that was asked for."""
+        asked, *beside = self.files
+        with about(asked):
+            return [path for path in beside if path.exists() and not c.is_ours(path)]
+
+    def write(self) -> None:
+        """None of the files is replaced unless all could be written."""
+        with ExitStack() as stack:
+            for path, text in self.files.items():
+                stack.enter_context(replacing(path)).write_bytes(text.encode())
 
 
 @cache
@@ -80,18 +106,35 @@ def export_system(system: System, suffix: str) -> Exported:
     return Exported(text, changes.collected())
 
 
+def plan_export(system: System, path: Path, integer: bool = False) -> Export:
+    """What exporting to `path` would write. With `integer`, C has no floating point."""
+    with about(path):
+        if path.suffix.lower() != c.SUFFIX:
+            text, changes = export_system(system, path.suffix)
+            return Export({path: text}, changes)
+        from .c.sources import write_c
+
+        paths, notes = c.paths(path), Notes()
+        try:
+            texts = write_c(system, path.stem, notes, integer)
+        except UserError as error:
+            raise UserError(f"{'Integer C' if integer else 'C'} cannot hold this system: {error}") from None
+        return Export(dict(zip(paths, texts, strict=True)), notes.collected())
+
+
 def _format(suffix: str, reading: bool) -> Format:
     usable = {format.suffix: format for format in formats() if format.can_read or not reading}
     action = "open" if reading else "write"
     files = f"{suffix} files" if suffix else "a file without an extension"
-    require(suffix.lower() in usable, f"cannot {action} {files}; use {', '.join(usable)} or {PROJECT_SUFFIX}")
+    offered = ", ".join(usable if reading else [*usable, c.SUFFIX])
+    require(suffix.lower() in usable, f"cannot {action} {files}; use {offered} or {PROJECT_SUFFIX}")
     return usable[suffix.lower()]
 
 
 def _read_project(path: Path) -> Imported:
     from ..project_file import load_project
 
-    project = load_project(path)
+    project = load_project(path, read_files=False)
     if project.system is None:
         raise UserError("the project holds no system")
     count = len(project.designs)

@@ -1,16 +1,19 @@
 """`fuzzystudio convert`: write a system in another format."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ...engine.errors import require
+from ...engine.errors import UserError, require
+from ...engine.learning import last
 from ...projects import save_system
-from ...projects.files import about, write_text
-from ...projects.formats import PROJECT_SUFFIX, export_system, read_system
+from ...projects.files import about
+from ...projects.formats import PROJECT_SUFFIX, c, plan_export, read_system
+from ...projects.formats.c.compiler import check
 
 
 def command(
@@ -26,8 +29,17 @@ def command(
             metavar="N", help="MATLAB mode: sample each Mamdani output at N points (MATLAB takes 101)."
         ),
     ] = None,
+    integer: Annotated[
+        bool, typer.Option("--integer", help="C with no floating point, for small microcontrollers.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Let C replace a NAME.h or NAME_test.c that is your own.")
+    ] = False,
 ) -> None:
-    """Convert a system to .fis, .fcl, .fll, a .fuzzy project or a scikit-fuzzy script (.py).
+    """Convert a system to .fis, .fcl, .fll, a .fuzzy project, a scikit-fuzzy script (.py) or C (.c).
+
+    NAME.c comes with NAME.h and the test vectors in NAME_test.c. Where there is a C compiler, they are run;
+    the exit status is 1 if they fail.
 
     What was assumed in reading, and what differs in the new file, is printed to standard error.
     """
@@ -40,13 +52,29 @@ def command(
         )
     if samples is not None:
         system = replace(system, samples=samples)
+    is_c = target.suffix.lower() == c.SUFFIX
+    require(is_c or not integer, f"--integer is for C: give a name that ends in {c.SUFFIX}")
     if target.suffix.lower() == PROJECT_SUFFIX:
         save_system(system, target)
-        changes = ()
-    else:
-        with about(target):
-            text, changes = export_system(system, target.suffix)
-        write_text(target, text)
-    for path, remarks in ((source, notes), (target, changes)):
-        for remark in remarks:
-            print(f"{path}: {remark}", file=sys.stderr)
+        _tell(source, notes)
+        return
+    export = plan_export(system, target, integer)
+    if not force and (own := export.in_the_way()):
+        raise UserError(
+            f"{own[0]}: Fuzzy Studio did not write this file; choose another name, or replace it with --force"
+        )
+    export.write()
+    _tell(source, notes)
+    _tell(target, export.changes)
+    if is_c:
+        print(f"Wrote {', '.join(map(str, export.files))}", flush=True)
+        result = last(check(export.files))
+        assert result is not None
+        print(result.text)
+        if result.failed:
+            raise typer.Exit(1)
+
+
+def _tell(path: Path, remarks: Iterable[str]) -> None:
+    for remark in remarks:
+        print(f"{path}: {remark}", file=sys.stderr)

@@ -1,0 +1,222 @@
+"""Degrees, strengths and consequents as C expressions in floating point."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import reduce
+from typing import Any
+
+from ....engine import formula
+from ....engine.model import Compound, Condition, Consequent, Output, Rule, Term
+from ....engine.operators import Hedge
+from ....engine.shapes import (
+    Bell,
+    CategorySet,
+    Concave,
+    Formula,
+    FormulaSet,
+    Gaussian,
+    LeftShoulder,
+    Points,
+    Polynomial,
+    RightShoulder,
+    SCurve,
+    Shape,
+    Sigmoid,
+    Spike,
+    TwoSidedGaussian,
+    ZCurve,
+)
+from .spelling import Names, braces, call, number
+
+_HEDGES = {"very": "squared", "somewhat": "sqrt", "any": "anything"}
+_SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
+_COMPARISONS = {"gt": ">", "ge": ">=", "lt": "<", "le": "<=", "eq": "==", "neq": "!="}
+_FUNCTIONS = {"abs": "fabs", "ln": "log", "round": "rint", "min": "lesser", "max": "greater"}
+# Shapes whose logarithm has a formula of its own, which does not underflow.
+_ENDLESS = (Gaussian, TwoSidedGaussian, Bell, Spike, Sigmoid)
+
+
+def arithmetic(text: str, variable: Callable[[str], str]) -> str:
+    """A formula, written anew from its parsed tree."""
+
+    def spell(node: Any) -> str:
+        first = node.children[0]
+        if node.data == "number":
+            return number(float(first))
+        if node.data == "name":
+            if first in formula.CONSTANTS:
+                return number(formula.CONSTANTS[first])
+            return variable(first[1:-1] if first.startswith("[") else str(first))
+        name, parts = (
+            (first.lower(), node.children[1:]) if node.data == "call" else (node.data, node.children)
+        )
+        values = [spell(part) for part in parts]
+        if name in _SIGNS:
+            return f"({values[0]} {_SIGNS[name]} {values[1]})"
+        if name in _COMPARISONS:
+            return f"({values[0]} {_COMPARISONS[name]} {values[1]} ? 1.0 : 0.0)"
+        return f"(-{values[0]})" if name == "negative" else call(_FUNCTIONS.get(name, name), *values)
+
+    return spell(formula.parse(text))
+
+
+def table(values: Iterable[float]) -> str:
+    return f"(const double[]){braces(map(number, values))}"
+
+
+def membership(term: Term, x: str) -> str:
+    match term.shape:
+        case CategorySet(degrees=degrees):
+            degree = call("by_category", x, table(degrees))
+        case Points(points=points):
+            degree = call("polyline", x, str(len(points)), table(value for pair in points for value in pair))
+        case FormulaSet(text=text):
+            degree = call("as_degree", x, arithmetic(text, lambda _: x))
+        case shape:
+            assert isinstance(shape, Shape), "only a fuzzy set has a membership"
+            degree = call(shape.kind.replace("-", "_"), x, *shape.parameters.values())
+    return degree if term.height == 1 else f"{number(term.height)} * {degree}"
+
+
+def hedged(degree: str, hedges: tuple[Hedge, ...]) -> str:
+    for hedge in reversed(hedges):
+        if hedge == "not":
+            degree = f"(1 - {degree})"
+        elif isinstance(hedge, str):
+            degree = call(_HEDGES.get(hedge, hedge), degree)
+        else:
+            degree = call("pow", degree, hedge)
+    return degree
+
+
+def _log_hedged(logarithm: str, hedges: tuple[Hedge, ...]) -> str:
+    for hedge in reversed(hedges):
+        power = {"very": 2.0, "somewhat": 0.5}.get(hedge) if isinstance(hedge, str) else hedge
+        plain = call("log", hedged(call("exp", logarithm), (hedge,)))
+        logarithm = f"{number(power)} * ({logarithm})" if power else plain
+    return logarithm
+
+
+def _chain(operator: str, parts: Iterable[str]) -> str:
+    return reduce(lambda first, second: call(operator, first, second), parts)
+
+
+def inverse(output: Output, term: Term, strength: str) -> str:
+    """Where a Tsukamoto set reaches a strength."""
+    degree = call("lesser", strength if term.height == 1 else f"{strength} / {number(term.height)}", "1")
+    match term.shape:
+        case RightShoulder(left=foot, top=top) | LeftShoulder(right=foot, top=top):
+            return call("invert_ramp", degree, foot, top)
+        case SCurve(left=foot, top=top) | ZCurve(right=foot, top=top):
+            return call("invert_curve", degree, foot, top)
+        case shape:
+            assert isinstance(shape, Sigmoid | Concave), "a Tsukamoto set is monotone"
+            place = call(f"invert_{shape.kind}", degree, *shape.parameters.values())
+            return call("within_reach", place, *output.range)
+
+
+class Expressions:
+    """They read `in` and `out`, the values so far, from the struct `s`."""
+
+    def __init__(self, names: Names) -> None:
+        self.names, self.system = names, names.system
+        # In a formula, an input hides an output of the same name, and a later variable an earlier one.
+        self._scope = {self.system.outputs[i].name: self.output(i) for i in self.system.output_order}
+        self._scope |= {variable.name: self._filled(i) for i, variable in enumerate(self.system.inputs)}
+
+    def input(self, index: int) -> str:
+        return f"s->in[{self.names.inputs[index]}]"
+
+    def output(self, index: int) -> str:
+        return f"s->out[{self.names.outputs[index]}]"
+
+    def _filled(self, index: int) -> str:
+        fill = self.system.inputs[index].fill
+        return self.input(index) if fill is None else call("if_missing", self.input(index), fill)
+
+    def _read_by(self, condition: Condition) -> tuple[Term, str]:
+        value = self.input if condition.source == "input" else self.output
+        return self.system.variable_of(condition).terms[condition.term], value(condition.variable)
+
+    def degree(self, condition: Condition) -> str:
+        """A condition's degree before its hedges."""
+        if condition.source == "activation":
+            return f"s->activation{condition.variable}[{condition.term}]"
+        term, x = self._read_by(condition)
+        degree = membership(term, x)
+        return degree if term.when_missing is None else call("if_missing", degree, term.when_missing)
+
+    def truth(self, part: Condition | Compound, rule: Rule) -> str:
+        if isinstance(part, Condition):
+            return hedged(self.names.degree(part), part.hedges)
+        parts = [self.truth(inner, rule) for inner in part.parts]
+        if not parts:
+            return "1.0"
+        if part.connective == "not":
+            return f"(1 - {parts[0]})"
+        return _chain(self._operator(part, rule), parts)
+
+    def _operator(self, part: Compound, rule: Rule) -> str:
+        if part.connective == "and":
+            return f"and_{rule.conjunction or self.system.conjunction}"
+        return f"or_{rule.disjunction or self.system.disjunction}"
+
+    def strength(self, rule: Rule, said: Consequent) -> str:
+        truth = self.truth(rule.antecedent, rule)
+        return hedged(truth if rule.weight == 1 else f"{number(rule.weight)} * {truth}", said.hedges)
+
+    def log_degree(self, condition: Condition) -> str:
+        plain = call("log", self.names.degree(condition))
+        term, x = self._read_by(condition)
+        if condition.source == "activation" or not isinstance(term.shape, _ENDLESS):
+            return plain
+        exact = call(f"log_{term.shape.kind.replace('-', '_')}", x, *term.shape.parameters.values())
+        exact += "" if term.height == 1 else f" + {call('log', term.height)}"
+        return exact if term.when_missing is None else call("if_missing", exact, plain)
+
+    def _log_truth(self, part: Condition | Compound, rule: Rule) -> str:
+        if isinstance(part, Condition):
+            return _log_hedged(self.log_degree(part), part.hedges)
+        if not part.parts or part.connective == "not":
+            return call("log", self.truth(part, rule))
+        logs, operator = [self._log_truth(inner, rule) for inner in part.parts], self._operator(part, rule)
+        if part.connective == "and":
+            return _chain(f"log_{operator}", logs)
+        if operator == "or_max":
+            return _chain(operator, logs)
+        return call("log_or", self.truth(part, rule), _chain("log_sum", logs))
+
+    def log_strength(self, rule: Rule, said: Consequent) -> str:
+        truth = self._log_truth(rule.antecedent, rule)
+        return _log_hedged(
+            truth if rule.weight == 1 else f"{call('log', rule.weight)} + {truth}", said.hedges
+        )
+
+    def term_value(self, output: Output, term: int) -> str:
+        """What a term stands for in a weighted average."""
+        match output.terms[term].shape:
+            case Polynomial() as polynomial:
+                return self._polynomial(polynomial)
+            case Formula(text=text):
+                return arithmetic(text, self._scope.__getitem__)
+            case _:
+                return number(output.peaks[term])
+
+    def _polynomial(self, polynomial: Polynomial) -> str:
+        def centred(index: int) -> str:
+            centre = polynomial.centres[index] if polynomial.centres else 0
+            sign = "+" if centre < 0 else "-"
+            return f"({self._filled(index)} {sign} {number(abs(centre))})" if centre else self._filled(index)
+
+        parts = [number(polynomial.constant)]
+        for monomial in polynomial.monomials:
+            parts.append(" * ".join([number(monomial.coefficient), *map(centred, monomial.inputs)]))
+        for offset in polynomial.offsets:
+            fill = self.system.inputs[offset.input].fill
+            gap = dict(enumerate(offset.offsets)).get(
+                -1 if fill is None else math.trunc(fill), offset.missing
+            )
+            parts.append(
+                call("if_missing", call("by_category", self.input(offset.input), table(offset.offsets)), gap)
+            )
+        return " + ".join(parts)

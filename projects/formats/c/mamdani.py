@@ -1,0 +1,154 @@
+"""The floating-point code for an output whose value comes from its aggregated set."""
+
+import numpy as np
+
+from ....engine.defuzzifiers import CENTROIDS, MAXIMA
+from ....engine.defuzzifiers.flanks import Flank, Line
+from ....engine.defuzzifiers.layers import aggregation_of
+from ....engine.defuzzifiers.sets import OutputSet, output_set
+from ....engine.model import Consequent, Output
+from .expressions import membership
+from .spelling import Names, block, braces, comment, function, indented, number
+
+_IMPLICATIONS = {"min": "CUTS_TOP", "bounded": "CUTS_FOOT"}
+
+
+class Mamdani:
+    """`definitions` go before the output's function, and `lines` in it. They read `strength` and set `value`."""
+
+    def __init__(self, names: Names, index: int, verdicts: list[Consequent]) -> None:
+        self.names, self.index, self.output = names, index, names.system.outputs[index]
+        self.samples = names.system.samples
+        self.aggregation = aggregation_of(self.output)
+        self.keys = sorted({(said.term, said.negated) for said in verdicts})
+        self.sets = [output_set(self.output, *key) for key in self.keys]
+        self.spikes = [] if self.samples else sorted({place for each in self.sets for place in each.spikes})
+        self.definitions: list[str] = []
+        positions = {key: position for position, key in enumerate(self.keys)}
+        layers = self._layers([positions[said.term, said.negated] for said in verdicts])
+        self.lines = [*layers, *self._defuzzified()]
+
+    def _axis(self) -> str:
+        output, name = self.output, self.names.of_output
+        degree, cuts, axis = (name(role, self.index) for role in ("sets", "cuts", "axis"))
+        cases = [
+            f"{'default' if position == len(self.keys) - 1 else f'case {position}'}: "
+            f"return {'1 - ' * negated}{membership(output.terms[term], 'y')}; "
+            + comment("not " * negated + output.terms[term].name[:40])
+            for position, (term, negated) in enumerate(self.keys)
+        ]
+        places = set(output.range)
+        for found in [] if self.samples else self.sets:
+            places.update(found.knots, (end for flank in found.flanks for end in flank.ends))
+        fields = {
+            "low": number(output.range[0]),
+            "high": number(output.range[1]),
+            "degree": degree,
+            "imply": f"and_{output.implication}",
+            "combine": f"or_{self.aggregation}",
+            "implication": _IMPLICATIONS.get(output.implication, "SCALES"),
+            "capped": str(int(self.aggregation not in ("max", "sum"))),
+            "cuts": cuts,
+            "point_count": str(self.samples or len(self.spikes)),
+        }
+        tables = [f"static const double {cuts}[] = {braces(map(number, sorted(places)))};"]
+        if self.spikes:
+            fields["points"] = name("points", self.index)
+            tables.append(f"static const double {fields['points']}[] = {braces(map(number, self.spikes))};")
+        entries = (f".{field} = {value}," for field, value in fields.items())
+        self.definitions += [
+            function(f"static double {degree}(int set, double y)", ["switch (set) {", *cases, "}"]),
+            "\n".join([*tables, block(f"static const struct axis {axis} =", entries) + ";"]),
+        ]
+        return axis
+
+    def _layers(self, concluded: list[int]) -> list[str]:
+        """One layer for each set where rules that share it can merge, and otherwise one for each rule."""
+        merges = self.aggregation == "max" or (self.aggregation, self.output.implication) == (
+            "sum",
+            "product",
+        )
+        sets = list(range(len(self.sets))) if merges else concluded
+        strength = (
+            "strength[i]" if self.output.implication in ("min", "product") else "lesser(strength[i], 1)"
+        )
+        lines = [
+            f"static const int set[] = {braces(map(str, sets))};",
+            f"double layer[{len(sets)}] = {{0}};",
+            f"const struct aggregate a = {{&{self._axis()}, set, layer, {len(sets)}}};",
+        ]
+        loop = f"for (int i = 0; i < {len(concluded)}; i++)"
+        if not merges:
+            return [*lines, f"{loop} layer[i] = {strength};"]
+        return [
+            *lines,
+            f"static const int joins[] = {braces(map(str, concluded))};",
+            f"{loop} layer[joins[i]] = or_{self.aggregation}(layer[joins[i]], {strength});",
+        ]
+
+    def _defuzzified(self) -> list[str]:
+        method, lines = self.output.defuzzifier, []
+        if self.samples:
+            lines.append(f"value = {self._of_points()};")
+        elif method in MAXIMA and self.aggregation == "max":
+            lines += self._of_flanks()
+        elif method in MAXIMA:
+            lines.append(f"value = {_chosen(self.output, 'outline_maxima(&a)')};")
+        else:
+            whole = {
+                "bisector": "bisector(&a)",
+                "centre-of-largest-area": "largest_area(&a, next_slope, &flags)",
+            }
+            lines.append(f"value = {whole.get(method, 'centroid(&a)')};")
+            if self.spikes:
+                lines.append(
+                    comment("Sets of no width have no area, so they decide only where nothing else does.")
+                )
+                lines.append(f"if (isnan(value)) value = {self._of_points()};")
+        low, high = map(number, self.output.range)
+        lines.append(f"value = clamped(value, {low}, {high});")
+        lines.append(f"if (isnan(value)) flags |= {self.names.constant('undefined')};")
+        return [block("if (summed(layer, a.count) > 0)", lines)]
+
+    def _of_points(self) -> str:
+        method = self.output.defuzzifier
+        if method in CENTROIDS:
+            return "points_centroid(&a)"
+        if method == "bisector":
+            first = "points_share(&a, 0.5 - SAME_AREA)"
+            return first if self.samples else f"({first} + points_share(&a, 0.5 + SAME_AREA)) / 2"
+        if method == "centre-of-largest-area" and self.samples:
+            return "largest_area(&a, next_strip, &flags)"
+        return _chosen(self.output, "points_maxima(&a)")
+
+    def _of_flanks(self) -> list[str]:
+        rows = [
+            braces([str(layer), *map(number, flank)]) + ","
+            for layer, found in enumerate(self.sets)
+            for flank in _flanks(found)
+        ]
+        if not rows:
+            return []
+        name = self.names.of_output("flanks", self.index)
+        self.definitions.append(f"static const struct flank {name}[] = {{\n{indented(rows)}\n}};")
+        maxima = f"flank_maxima(&a, {name}, {len(rows)}, room)"
+        return [f"double room[{len(rows)}];", f"value = {_chosen(self.output, maxima)};"]
+
+
+def _flanks(found: OutputSet) -> list[tuple[float, ...]]:
+    """Foot, head, bottom and top of each flank. A set of no width is a flank of no length."""
+
+    def bottom(flank: Flank) -> float:
+        if isinstance(flank, Line):
+            return flank.low
+        return float(found.degree(np.nextafter(flank.foot, [flank.head]))[0])
+
+    flanks = [(flank.foot, flank.head, bottom(flank), flank.high) for flank in found.flanks]
+    tops = found.degree(np.array(found.spikes)).tolist()
+    return [*flanks, *((y, y, top, top) for y, top in zip(found.spikes, tops, strict=True))]
+
+
+def _chosen(output: Output, maxima: str) -> str:
+    field = {"first-of-maxima": "first", "mean-of-maxima": "mean", "last-of-maxima": "last"}
+    method = output.defuzzifier
+    return f"{maxima}.{field[method]}" if method in field else f"only_maximum({maxima}, &flags)"

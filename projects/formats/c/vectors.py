@@ -1,0 +1,128 @@
+"""Rows to try an export on, and the program that tries them."""
+
+from string import Template
+from typing import NamedTuple
+
+import numpy as np
+
+from ....engine.arrays import Booleans, Floats, Integers
+from ....engine.inference import infer
+from ....engine.model import System, Variable
+from ....engine.shapes import Shape
+from .spelling import Names, braces, number
+
+_PROGRAM = Template(r"""
+#include <math.h>
+#include <stdio.h>
+
+#include "$stem.h"
+
+/* The outputs and flags are those of the studio's engine. */
+static const struct {
+    $kind inputs[$inputs];
+    double outputs[$outputs];
+    int flags;
+} vectors[] = {
+$vectors
+};
+
+/* An error is a share of the output's range, or for a value far outside it, of its distance from the middle. */
+static const double middle[] = $middles, span[] = $spans;
+static const double tolerance = $tolerance;
+
+int main(void)
+{
+    const int count = (int)(sizeof vectors / sizeof vectors[0]);
+    double worst = 0;
+    int failed = 0;
+    for (int row = 0; row < count; row++) {
+        $kind outputs[$outputs];
+        const int flags = $evaluate(vectors[row].inputs, outputs);
+        int wrong = flags != vectors[row].flags;
+        for (int i = 0; i < $outputs; i++) {
+            const double found = $found, expected = vectors[row].outputs[i];
+            const double error = fabs(found - expected) / fmax(span[i], fabs(expected - middle[i]));
+            wrong |= !isnan(found) != !isnan(expected) || error > tolerance;
+            if (error > worst) worst = error;
+        }
+        if (wrong) printf("vector %d differs; its flags are %d\n", row + 1, flags);
+        failed += wrong;
+    }
+    printf("%d vectors, %d failed, worst error %.3g of the range\n", count, failed, worst);
+    return failed != 0;
+}
+""")
+
+
+class Vectors(NamedTuple):
+    """Rows, with the values that they should give and the flags of all outputs together."""
+
+    inputs: Floats
+    outputs: Floats
+    flags: Integers
+
+    def take(self, rows: Integers | Booleans) -> "Vectors":
+        return Vectors(self.inputs[rows], self.outputs[rows], self.flags[rows])
+
+
+def trial_rows(system: System, count: int, seed: int = 0) -> Floats:
+    """Mostly rows from all over the ranges. Others lie within sets however narrow, on corners, out of range,
+    or have a gap."""
+    rng = np.random.default_rng(seed)
+    sort = np.arange(count) % 10
+
+    def column(variable: Variable) -> Floats:
+        if variable.categories:
+            return rng.integers(len(variable.categories), size=count).astype(float)
+        (low, high), margin = variable.range, variable.span / 4
+        knots = [
+            knot for term in variable.terms if isinstance(term.shape, Shape) for knot in term.shape.knots
+        ]
+        places = np.unique(np.clip([low, high, *knots], low, high))
+        between = np.interp(rng.uniform(0, len(places) - 1, count), np.arange(len(places)), places)
+        special = [between, rng.choice(places, count), rng.uniform(low - margin, high + margin, count)]
+        return np.select([sort < 3, sort == 3, sort == 4], special, rng.uniform(low, high, count))
+
+    rows = np.column_stack([column(variable) for variable in system.inputs])
+    gaps = np.arange(19, count, 20)
+    rows[gaps, rng.integers(rows.shape[1], size=len(gaps))] = np.nan
+    return rows
+
+
+def by_engine(system: System, rows: Floats) -> Vectors:
+    result = infer(system, rows, in_sequence=False, compiled=False)
+    return Vectors(rows, result.values, np.bitwise_or.reduce(result.flags, axis=1).astype(np.int64))
+
+
+def errors(found: Floats, expected: Floats, ranges: Floats) -> Floats:
+    """As the test program measures them; infinite where only one of the two is missing."""
+    scale = np.fmax(ranges[:, 1] - ranges[:, 0], np.abs(expected - ranges.mean(axis=1)))
+    return np.where(
+        np.isnan(found) != np.isnan(expected), np.inf, np.nan_to_num(np.abs(found - expected) / scale)
+    )
+
+
+def test_program(names: Names, vectors: Vectors, ranges: Floats, tolerance: float, integer: bool) -> str:
+    def spell_input(value: float) -> str:
+        if integer:
+            return str(int(value))
+        return f"{np.float32(value)!s}f" if np.isfinite(np.float32(value)) else number(value)
+
+    lines = [
+        f"    {{{braces(map(spell_input, inputs))}, {braces(map(number, outputs))}, {flags}}},"
+        for inputs, outputs, flags in zip(*vectors, strict=True)
+    ]
+    return _PROGRAM.substitute(
+        stem=names.stem,
+        kind="int16_t" if integer else "float",
+        inputs=names.constant("inputs"),
+        outputs=names.constant("outputs"),
+        evaluate=names.evaluate,
+        found=f"outputs[i] == {names.constant('missing')} ? NAN : (double)outputs[i]"
+        if integer
+        else "outputs[i]",
+        vectors="\n".join(lines),
+        middles=braces(map(number, ranges.mean(axis=1))),
+        spans=braces(map(number, ranges[:, 1] - ranges[:, 0])),
+        tolerance=f"{tolerance:g}",
+    ).strip()

@@ -1,0 +1,69 @@
+"""Exporting the current system from the window. Nothing is written before the user has seen what will differ."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..engine.errors import UserError
+from ..engine.model import System
+from ..projects.formats import Export, c, formats, plan_export
+from ..projects.formats.c.compiler import Check, check
+from . import dialogs
+
+if TYPE_CHECKING:
+    from .window import Window
+
+FLOATING, INTEGER = "Floating point", "Integers only"
+ARITHMETIC = (
+    "Which arithmetic should the C use?\n\n"
+    "Floating point gives the studio's own results.\n"
+    "Integers suit small microcontrollers. They need straight-edged sets, and you will see their error first."
+)
+
+
+def export(window: "Window") -> None:
+    system = window.document.settled.system
+    kinds = {found.title: [found.suffix] for found in formats()} | {c.TITLE: [c.SUFFIX]}
+    if system is None or not (path := dialogs.file_to_save(window, "Export the system", kinds, system.name)):
+        return
+    if path.suffix.lower() != c.SUFFIX:
+        try:
+            _offer(window, plan_export(system, path), None)
+        except UserError as error:
+            window.message.error(str(error))
+    elif arithmetic := dialogs.ask(window, ARITHMETIC, FLOATING, INTEGER):
+        window.message.say(f"Preparing and checking {path.name}…")
+        job = window.engine.start(_checked_c(system, path, arithmetic == INTEGER))
+        job.finished.connect(lambda result: _offer(window, *result))
+        job.failed.connect(window.message.error)
+
+
+def _checked_c(system: System, path: Path, integer: bool) -> Iterator[tuple[Export, Check | None]]:
+    planned = plan_export(system, path, integer)
+    for result in check(planned.files):
+        yield planned, result
+
+
+def _offer(window: "Window", planned: Export, checked: Check | None) -> None:
+    """Write the files, after asking if there is anything to object to."""
+    path, *beside = planned.files
+    window.message.say("")
+    try:
+        objections = [f"{checked.text}."] if checked and checked.failed else []
+        if own := planned.in_the_way():
+            listed = " and ".join(each.name for each in own)
+            objections.append(f"This replaces {listed}, which Fuzzy Studio did not write.")
+        if planned.changes:
+            changes = "".join(f"\n• {change}" for change in planned.changes)
+            objections.append(f"{path.name} will differ from the system:{changes}")
+        if objections and not dialogs.ask(window, "\n\n".join(objections), "Replace" if own else "Export"):
+            return
+        planned.write()
+    except UserError as error:
+        window.message.error(str(error))
+        return
+    if checked is None:
+        window.message.say(f"Exported to {path}")
+    else:
+        tell = window.message.error if checked.failed else window.message.say
+        tell(f"Exported to {path}, with {' and '.join(each.name for each in beside)}. {checked.text}.")
