@@ -119,7 +119,7 @@ def main():
         recovery.recovery_folder = lambda: Path(copies)
         window = Window()
         window.show()
-        window.document.open(Project.of(load_system(Path(__file__).parent / "workloads" / "pd49.fis")))
+        window.document.open(Project.of(load_system(Path(__file__).parents[1] / "tests" / "data" / "pd.fis")))
         design = go_to(window, "Design")
         design.variables.editor.select(3)
         for name, view in (("map", design.surface.map), ("3-D view", design.surface.mesh)):

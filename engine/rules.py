@@ -97,6 +97,14 @@ class Rule:
         return tuple(self.antecedent.conditions())
 
     @cached_property
+    def references(self) -> frozenset[tuple[str, int, int]]:
+        """Each (side, variable, term) that it names. A side is a condition's source, "then" or "then not"."""
+        tested = ((condition.source, condition.variable, condition.term) for condition in self.conditions)
+        return frozenset(
+            (*tested, *(("then not" if c.negated else "then", c.output, c.term) for c in self.consequents))
+        )
+
+    @cached_property
     def is_flat(self) -> bool:
         """Whether the rule is one row of a table: a single connective, and each input at most once."""
         parts = self.antecedent.parts

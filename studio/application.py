@@ -64,13 +64,25 @@ def start_qt(windowless: bool = False) -> "QApplication":
 
 def keep_responsive() -> object:
     """Settings without which a busy engine thread freezes or crashes the window. Keep what this returns."""
-    from pyqtgraph.util.garbage_collector import GarbageCollector
+    from PySide6.QtCore import QTimer
+
+    def collect() -> None:
+        if due := [
+            age
+            for age, pair in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True))
+            if pair[0] > pair[1]
+        ]:
+            gc.collect(due[-1])
 
     sys.setswitchinterval(0.0005)
     # What is loaded by now lives for good, and scanning it would stall the window.
     gc.freeze()
     # Left to itself, Python's collector may destroy a widget on the engine thread.
-    return GarbageCollector(interval=0.5)
+    gc.disable()
+    timer = QTimer(interval=500)
+    timer.timeout.connect(collect)
+    timer.start()
+    return timer
 
 
 def open_window(path: Path | None) -> int:

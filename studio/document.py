@@ -40,6 +40,7 @@ class Document(QObject):
         self.path: Path | None = None
         # Counts the projects opened, since keys tell designs apart only within one.
         self.generation = 0
+        self._probe: tuple[Project, Floats] | None = None
         # `project` is what views show: `settled`, with the preview of a drag if one is under way.
         self.project = self.settled = Project()
 
@@ -86,7 +87,9 @@ class Document(QObject):
     @property
     def probe(self) -> Floats:
         """The point that all views share: one encoded value per input of the current system."""
-        return probe_of(self.project)
+        if self._probe is None or self._probe[0] is not self.settled:
+            self._probe = self.settled, probe_of(self.settled)
+        return self._probe[1].copy()
 
     def move_probe(self, values: Floats) -> None:
         probe = tuple(None if np.isnan(value) else float(value) for value in values)

@@ -20,7 +20,7 @@ from .probe import as_learned, attached_data
 
 # The time that one surface may take, during a drag and at rest, and the samples a side that follow from it.
 DRAG_SECONDS, REST_SECONDS = 0.012, 0.08
-COARSEST, FINEST = 24, 180
+COARSEST, FINEST_IN_A_DRAG, FINEST = 24, 96, 180
 
 
 class Axes(NamedTuple):
@@ -145,10 +145,13 @@ class LiveSurface(QWidget):
             )
 
     def _work(self, system: System, probe: Floats, axes: Axes) -> Callable[[], Surface]:
-        budget, fixed = DRAG_SECONDS if self.document.is_previewing else REST_SECONDS, self.resolution
+        budget, finest = (
+            (DRAG_SECONDS, FINEST_IN_A_DRAG) if self.document.is_previewing else (REST_SECONDS, FINEST)
+        )
+        fixed = self.resolution
 
         def work() -> Surface:
-            side = fixed or int(np.clip((budget / self._seconds_per_sample) ** 0.5, COARSEST, FINEST))
+            side = fixed or int(np.clip((budget / self._seconds_per_sample) ** 0.5, COARSEST, finest))
             started = time.thread_time()
             surface = sample_surface(system, probe, *axes, resolution=side)
             if not fixed and axes.y is not None:

@@ -80,6 +80,8 @@ class ProjectPanel(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
+        if self.document.is_previewing:
+            return
         entries = _entries(self.document.settled)
         if entries == self._listed:
             return

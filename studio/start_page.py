@@ -2,13 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter, QPixmap, QPolygonF, QShowEvent
+from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap, QPolygonF, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from ..engine.arrays import Floats
 from ..projects.examples import Example, examples
 from ..widgets.controls import boxed, button, caption, column, label, panel, row, scrolling, tooltip
-from ..widgets.plot import pen
 from ..widgets.theme import series_colour
 from . import dialogs
 from .file_actions import recent_files
@@ -34,7 +33,7 @@ def thumbnail(curves: Floats, size: QSize = THUMBNAIL, width: float = 2) -> QIco
             painter.setBrush(series_colour(index, 0.14))
             floor = size.height() - 3
             painter.drawPolygon(QPolygonF([QPointF(across[0], floor), *line, QPointF(across[-1], floor)]))
-            painter.setPen(pen(series_colour(index), 2 * width))
+            painter.setPen(QPen(series_colour(index), width))
             painter.drawPolyline(QPolygonF(line))
     return QIcon(picture)
 

@@ -185,6 +185,8 @@ class Window(QMainWindow):
 
     def refresh(self) -> None:
         document, history = self.document, self.document.history
+        if document.is_previewing:
+            return
         name = f"{self.project_name}{'*' if document.is_modified else ''} – "
         self.setWindowTitle(f"{name if document.path or not document.settled.is_empty else ''}Fuzzy Studio")
         steps = {

@@ -49,7 +49,7 @@ def paint_dots(painter: QPainter, across: Floats, down: Floats, fills: np.ndarra
 
     def paint(chosen: np.ndarray | slice, colour: QColor, diameter: float) -> None:
         painter.setPen(QPen(colour, diameter, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
-        painter.drawPoints(_polygon(across[chosen], down[chosen]))
+        painter.drawPoints(polygon(across[chosen], down[chosen]))
 
     paint(slice(None), rim, size + 1.6)
     codes = np.ascontiguousarray(fills).view(np.uint32).ravel()
@@ -64,8 +64,8 @@ def paint_marks(painter: QPainter, across: Floats, down: Floats, mark: Literal["
     )
 
 
-def _polygon(across: Floats, down: Floats) -> QPolygonF:
-    polygon = pg.functions.create_qpolygonf(len(across))
+def polygon(across: Floats, down: Floats) -> QPolygonF:
+    points = pg.functions.create_qpolygonf(len(across))
     if len(across):
-        pg.functions.ndarray_from_qpolygonf(polygon)[:] = np.column_stack([across, down])
-    return polygon
+        pg.functions.ndarray_from_qpolygonf(points)[:] = np.column_stack([across, down])
+    return points

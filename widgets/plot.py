@@ -62,6 +62,7 @@ class Plot(pg.PlotWidget, Figure):
             self.chart.getAxis(side).enableAutoSIPrefix(False)
             self.chart.getAxis(side).setStyle(maxTickLevel=1)
         self.axis_names = ("", "")
+        self._tick_names: dict[str, tuple[str, ...]] = {}
         self._key_entries: list[KeyEntry] = []
         self._key = QGraphicsTextItem(self.chart)
         self._key.document().setDocumentMargin(2)
@@ -82,6 +83,9 @@ class Plot(pg.PlotWidget, Figure):
 
     def name_ticks(self, side: str, names: Sequence[str]) -> None:
         """Label the ticks at 0, 1, 2… of the "left" or "bottom" axis; with no names, number them as usual."""
+        if self._tick_names.get(side, ()) == tuple(names):
+            return
+        self._tick_names[side] = tuple(names)
         ticks = [(place, shortened(name, 6 if side == "left" else 14)) for place, name in enumerate(names)]
         self.chart.getAxis(side).setTicks([ticks[:: 1 + len(ticks) // 16]] if names else None)
 
@@ -131,14 +135,20 @@ class Plot(pg.PlotWidget, Figure):
         """The pixels between the axes."""
         return self.view.mapRectToScene(self.view.rect())
 
-    def to_pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-        (left, right), (bottom, top) = self.view.viewRange()
+    def _scales(self) -> tuple[float, float, float, float]:
+        """The scale and the offset from values to pixels, across and then down."""
+        (left, right), (bottom, top) = self.view.state["viewRange"]
         area = self.area
-        across, up = (np.asarray(x) - left) / (right - left), (np.asarray(y) - bottom) / (top - bottom)
-        return area.left() + across * area.width(), area.bottom() - up * area.height()
+        across, down = area.width() / (right - left), -area.height() / (top - bottom)
+        return across, area.left() - across * left, down, area.bottom() - down * bottom
+
+    def to_pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        across, left, down, bottom = self._scales()
+        return np.asarray(x) * across + left, np.asarray(y) * down + bottom
 
     def pixel(self, x: float, y: float) -> QPointF:
-        return QPointF(*map(float, self.to_pixels(x, y)))
+        across, left, down, bottom = self._scales()
+        return QPointF(x * across + left, y * down + bottom)
 
     def path(self, x: ArrayLike, y: ArrayLike) -> QPainterPath:
         """A line through points, in pixels, broken where they are missing."""

@@ -10,7 +10,6 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 
 from ..engine.edits.rules import NESTED, with_condition, with_consequent
-from ..engine.edits.terms import terms_of
 from ..engine.errors import require
 from ..engine.model import Compound, Condition, Consequent, Rule, System
 from ..engine.sentences import hedge_words, sentence, term_name
@@ -98,7 +97,11 @@ class RuleModel(QAbstractTableModel):
             # Whole words if any term has them, so that "e is NB" does not find "de is NB".
             wanted = {pair for pair, text in texts.items() if f" {phrase} " in f"{text} "}
             wanted = wanted or {pair for pair, text in texts.items() if phrase in text}
-            shown = [index for index in shown if not wanted.isdisjoint(terms_of(system, system.rules[index]))]
+            first_output, sides = len(system.inputs), ("output", "activation", "then", "then not")
+            named = {("input", p, t) for p, t in wanted} | {
+                (side, p - first_output, t) for p, t in wanted for side in sides
+            }
+            shown = [index for index in shown if not named.isdisjoint(system.rules[index].references)]
         if self._sorting and self._sorting[0] in self.fields:
             field, descending = self._sorting
             shown = sorted(shown, key=lambda index: self._sort_key(index, field), reverse=descending)

@@ -10,7 +10,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QMenu, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from ..engine.model import System
 from ..engine.sentences import term_name
@@ -26,7 +26,8 @@ class _Cells(QStyledItemDelegate):
         self.rules = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
+        if index.column() or option.state & QStyle.StateFlag.State_Selected:
+            super().paint(painter, option, index)
         kind, box, look = (
             self.rules.fields[index.column()].kind,
             option.rect.adjusted(4, 3, -4, -3),
@@ -124,16 +125,23 @@ class RuleTable(QTableView):
         self.edited.emit(selected if position in selected else [position], change)
 
     def set_system(self, system: System) -> None:
-        names_before = [[term.name for term in variable.terms] for variable in self.rules.system.variables]
-        if self.rules.set_system(system) or names_before != [
-            [t.name for t in v.terms] for v in system.variables
-        ]:
+        def names(system: System) -> object:
+            return [[term_name(v, term) for term in range(len(v.terms))] for v in system.variables]
+
+        before = self.rules.system
+        if before is system:
+            return
+        if self.rules.set_system(system) or names(before) != names(system):
             self._fit_columns()
+        elif before.rules is system.rules:
+            # A set was dragged. Painting every cell again would cost most of the frame.
+            return
         self.viewport().update()
 
     def set_strengths(self, strengths: Sequence[float]) -> None:
-        self.rules.strengths = strengths
-        self.viewport().update()
+        if strengths != self.rules.strengths:
+            self.rules.strengths = strengths
+            self.viewport().update(self.columnViewportPosition(0), 0, self.columnWidth(0), self.height())
 
     def _fit_columns(self) -> None:
         width, system = self.fontMetrics().horizontalAdvance, self.rules.system

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QElapsedTimer, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
 from ..engine.handles import Draggable, dragged, handles, on_grid, round_step
@@ -17,6 +17,8 @@ from .theme import colours, series_colour
 GRAB_PIXELS = 9
 # A press that moves less than this is a click.
 SLIP_PIXELS = 3
+# A drag is passed on this often at most. Answering every move would leave the engine thread no time for the surface.
+FRAME_MS = 20
 
 
 @dataclass
@@ -26,6 +28,7 @@ class _Drag:
     handle: int | None
     original: Draggable
     start: QPointF
+    latest: QPointF
     moved: bool = False
 
 
@@ -46,6 +49,10 @@ class SetsEditor(SetsPlot):
         self._drag: _Drag | None = None
         self._stroke: list[tuple[float, float]] | None = None
         self._zoom_out = 0.0
+        self._frame, self._since_frame = QTimer(self, singleShot=True), QElapsedTimer()
+        self._frame.setTimerType(Qt.TimerType.PreciseTimer)
+        self._frame.timeout.connect(self._pass_on)
+        self._since_frame.start()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def shown_range(self, variable: Variable) -> tuple[float, float]:
@@ -59,6 +66,7 @@ class SetsEditor(SetsPlot):
 
     def drop_drag(self) -> None:
         """Let go, because what was held is no longer shown."""
+        self._frame.stop()
         self._drag = self._stroke = None
 
     def _shapes(self) -> dict[int, Draggable]:
@@ -104,7 +112,7 @@ class SetsEditor(SetsPlot):
             self._stroke = [self.to_values(ev.position())]
         elif hit := self._hit(ev.position()):
             term, handle = hit
-            self._drag = _Drag(term, handle, self._shapes()[term], ev.position())
+            self._drag = _Drag(term, handle, self._shapes()[term], ev.position(), ev.position())
             self.term_selected.emit(term)
 
     def mouseMoveEvent(self, ev: QMouseEvent) -> None:
@@ -113,8 +121,9 @@ class SetsEditor(SetsPlot):
             self.repaint_soon()
         elif drag := self._drag:
             drag.moved |= (ev.position() - drag.start).manhattanLength() >= SLIP_PIXELS
-            if drag.moved and (shape := self._dragged_to(drag, ev.position())):
-                self.shape_dragged.emit(drag.term, shape)
+            drag.latest = ev.position()
+            if drag.moved and not self._frame.isActive():
+                self._frame.start(max(FRAME_MS - self._since_frame.elapsed(), 0))
         else:
             hit, cursors = self._hit(ev.position()), Qt.CursorShape
             over = (
@@ -125,6 +134,11 @@ class SetsEditor(SetsPlot):
                 else cursors.SizeAllCursor
             )
             self.viewport().setCursor(cursors.CrossCursor if self.sketching else over)
+
+    def _pass_on(self) -> None:
+        self._since_frame.start()
+        if self._drag and (shape := self._dragged_to(self._drag, self._drag.latest)):
+            self.shape_dragged.emit(self._drag.term, shape)
 
     def _dragged_to(self, drag: _Drag, position: QPointF) -> Draggable | None:
         value, degree = self.to_values(position)
@@ -142,6 +156,8 @@ class SetsEditor(SetsPlot):
     def mouseReleaseEvent(self, ev: QMouseEvent) -> None:
         if ev.button() != Qt.MouseButton.LeftButton:
             return
+        if self._frame.isActive():
+            self._pass_on()
         drag, stroke = self._drag, self._stroke
         self.drop_drag()
         self.repaint_soon()

@@ -60,8 +60,8 @@ def outline(term: Term, low: float, high: float) -> tuple[Floats, Floats]:
     if isinstance(shape, Straight):
         places, degrees = np.array(shape.vertices).T
         if not isinstance(shape, Singleton):
-            places = np.r_[min(low, places[0]), places, max(high, places[-1])]
-            degrees = np.pad(degrees, 1, mode="edge")
+            places = np.array([min(low, places[0]), *places, max(high, places[-1])])
+            degrees = np.array([degrees[0], *degrees, degrees[-1]])
         return places, term.height * degrees
     if not isinstance(shape, Shape):
         return np.empty(0), np.empty(0)

@@ -9,7 +9,7 @@ from ..engine.arrays import Floats
 from ..engine.sentences import number
 from ..engine.surfaces import Surface
 from .figure import Figure, Numbers
-from .markers import heat_colours
+from .markers import HEAT, polygon
 from .plot import ARROWS, pen, shortened
 from .surface_map import surface_numbers
 from .theme import colours, faded
@@ -17,6 +17,7 @@ from .theme import colours, faded
 # The surface to give it has this many samples a side.
 MESH_RESOLUTION = 31
 HEIGHT = 0.7
+_BRUSHES = [QBrush(QColor(*colour)) for colour in HEAT.tolist()]
 
 
 class SurfaceMesh(QWidget, Figure):
@@ -73,17 +74,15 @@ class SurfaceMesh(QWidget, Figure):
         missing = np.isnan(points[..., 2]).any(axis=1)
         points[missing, :, 2] = 0
         hatched = np.asarray(missing | corners(surface.uncovered).all(axis=1))
-        fills = heat_colours(points[..., 2].mean(axis=1), (0, 1)).tolist()
+        shades = np.round(np.clip(points[..., 2].mean(axis=1), 0, 1) * 255).astype(int)
         projected = self._project(points)
-        pixels = projected[..., :2].tolist()
-        hatching, edge = (
-            QBrush(QColor(colours().muted), Qt.BrushStyle.BDiagPattern),
-            pen(faded("#000000", 0.14)),
-        )
-        for facet in np.argsort(-projected[..., 2].mean(axis=1)).tolist():
-            painter.setPen(Qt.PenStyle.NoPen if hatched[facet] else edge)
-            painter.setBrush(hatching if hatched[facet] else QColor(*fills[facet]))
-            painter.drawConvexPolygon(QPolygonF([QPointF(*pixel) for pixel in pixels[facet]]))
+        order = np.argsort(-projected[..., 2].mean(axis=1))
+        corners_in_order = polygon(*projected[order, :, :2].reshape(-1, 2).T)
+        brushes = [*_BRUSHES, QBrush(QColor(colours().muted), Qt.BrushStyle.BDiagPattern)]
+        painter.setPen(pen(faded("#000000", 0.14)))
+        for place, shade in enumerate(np.where(hatched, -1, shades)[order].tolist()):
+            painter.setBrush(brushes[shade])
+            painter.drawConvexPolygon(QPolygonF(corners_in_order.mid(4 * place, 4)))
 
     def _paint_axes(self, painter: QPainter, surface: Surface, y: int) -> None:
         look, inputs = colours(), surface.system.inputs

@@ -36,6 +36,9 @@ DARK = Colours(
 )  # fmt: skip
 
 
+_in_force = LIGHT
+
+
 def series_colour(index: int, alpha: float = 1.0) -> QColor:
     """The colour of the term or class at this position."""
     return faded(SERIES[index % len(SERIES)], alpha)
@@ -49,11 +52,12 @@ def faded(colour: str | QColor, alpha: float) -> QColor:
 
 def colours() -> Colours:
     """The colours of the look in force."""
-    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+    return _in_force
 
 
 def apply_theme(app: QApplication, dark: bool) -> None:
-    look = DARK if dark else LIGHT
+    global _in_force
+    look = _in_force = DARK if dark else LIGHT
     role = QPalette.ColorRole
     palette = QPalette(QColor(look.stripe), QColor(look.window))
     for name, colour in {

@@ -89,9 +89,8 @@ def position_of(system: System, condition: Condition) -> int:
 
 def terms_of(system: System, rule: Rule) -> set[tuple[int, int]]:
     """The (variable, term) pairs that a rule uses."""
-    tested = {(position_of(system, condition), condition.term) for condition in rule.conditions}
-    return tested | {
-        (len(system.inputs) + consequent.output, consequent.term) for consequent in rule.consequents
+    return {
+        (variable + len(system.inputs) * (side != "input"), term) for side, variable, term in rule.references
     }
 
 

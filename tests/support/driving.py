@@ -66,6 +66,9 @@ def drag(widget, *places, steps=4, release=True):
             pause(1)
     if release:
         let_go(widget, places[-1])
+    else:
+        # Long enough for the last move to be passed on.
+        pause(30)
 
 
 def let_go(widget, place):
