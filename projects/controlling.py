@@ -10,7 +10,6 @@ from ..engine.control.gear_shift import sport_factor_system
 from ..engine.control.loop import Loop
 from ..engine.control.nefcon import nefcon
 from ..engine.control.pole_systems import fuzzy_error, mistuned_controller, pole_loop
-from ..engine.errors import UserError
 from ..engine.model import System
 from .project import Design, Project
 from .sessions.control import ControlSession, Lesson
@@ -69,28 +68,31 @@ def episodes_of(project: Project) -> Iterator[Episode]:
 
 
 def lesson_so_far(episodes: Sequence[Episode]) -> Lesson:
-    return Lesson(*zip(*((one.phase, one.survival, one.checked) for one in episodes), strict=True))
+    phases, practice, checked = zip(
+        *((one.phase, one.survival, one.checked) for one in episodes), strict=True
+    )
+    return Lesson(phases, practice, checked, episodes[-1].best)
 
 
-def result_of(episodes: Sequence[Episode]) -> System:
-    if not episodes or episodes[-1].best is None:
-        raise UserError("Learning was stopped before it had a controller")
-    return episodes[-1].best
+def _result_of(lesson: Lesson) -> System:
+    assert lesson.result is not None, "only a lesson with a controller is tested and kept"
+    return lesson.result
 
 
-def examination(project: Project, episodes: Sequence[Episode]) -> Iterator[Lesson]:
+def examination(project: Project, lesson: Lesson) -> Iterator[Lesson]:
     """Test the result in the closed loop, beside the baselines. `project` is as it was when learning began."""
     session = session_of(project)
     seed = getattr(session, session.method).seed
-    lesson = replace(lesson_so_far(episodes), unaided=tuple(survivals_unaided(seed)))
-    for steps in survivals(result_of(episodes), seed):
+    lesson = replace(lesson, unaided=tuple(survivals_unaided(seed)))
+    for steps in survivals(_result_of(lesson), seed):
         yield (lesson := replace(lesson, tested=(*lesson.tested, steps)))
     for steps in survivals(source_of(project), seed) if session.method == "garic" else ():
         yield (lesson := replace(lesson, given=(*lesson.given, steps)))
 
 
-def with_lesson(project: Project, system: System, lesson: Lesson) -> Project:
+def with_lesson(project: Project, lesson: Lesson) -> Project:
     """Add a learned controller as the current system, wired to the cart-pole."""
+    system = _result_of(lesson)
     taken = {design.system.name for design in project.designs.values()}
     names = (system.name, *(f"{system.name} {count}" for count in range(2, len(taken) + 2)))
     project = project.with_design(Design(replace(system, name=next(n for n in names if n not in taken))))

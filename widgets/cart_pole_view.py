@@ -31,7 +31,7 @@ class _Stage(QWidget):
         painter, look = QPainter(self), colours()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         line = self.fontMetrics().height()
-        scale = min(self.width() / LEAST_WIDTH, (self.height() - 2 * line - 6) / HEIGHT)
+        scale = max(min(self.width() / LEAST_WIDTH, (self.height() - 2 * line - 6) / HEIGHT), 20)
         ground, reach = self.height() - line - 6, self.width() / scale / 2
         # The view follows the cart once that nears an edge.
         middle = self.position - min(max(self.position, 0.9 - reach), reach - 0.9)
@@ -43,7 +43,9 @@ class _Stage(QWidget):
         painter.drawText(self.rect(), Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft, self.caption)
         painter.setPen(pen(look.muted))
         painter.drawLine(at(middle - reach, 0), at(middle + reach, 0))
-        for metre in range(math.floor(middle - reach), math.ceil(middle + reach) + 1):
+        for metre in range(
+            math.ceil(middle - reach + 20 / scale), math.floor(middle + reach - 20 / scale) + 1
+        ):
             painter.drawLine(at(metre, 0), at(metre, 0) + QPointF(0, 4))
             painter.drawText(
                 QRectF(at(metre, 0).x() - 30, ground + 4, 60, line),
@@ -92,7 +94,8 @@ class CartPoleView(QWidget):
         self.play_button = tool(
             "play", "Play or pause", lambda: self.pause() if self.is_playing else self.play()
         )
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="Time")
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Time")
         self.slider.valueChanged.connect(self._show_step)
         self.slider.actionTriggered.connect(self.pause)
         self._states, self._forces = np.zeros((1, 4)), np.zeros(1)

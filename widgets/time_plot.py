@@ -56,7 +56,9 @@ class TimePlot(Plot):
         low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
         margin = 0.07 * (high - low) if high - low > 1e-9 * abs(high) else max(0.1 * abs(high), 0.5)
         self.name_axes("time (s)", name)
-        self.view.setRange(xRange=(0, duration), yRange=(low - margin, high + margin), padding=0)
+        self.view.setRange(
+            xRange=(-0.012 * duration, 1.015 * duration), yRange=(low - margin, high + margin), padding=0
+        )
 
     def show_curves(self, step: float, curves: Sequence[Curve], silent: Booleans | None = None) -> None:
         """The curves have one value for each step from time 0. The first lies on top. `silent` steps are hatched."""

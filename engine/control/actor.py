@@ -14,7 +14,7 @@ MAX_RULES = 1000
 # Neighbours that met at half height then still overlap, so learning opens no hole between them.
 MAX_SHIFT, MIN_STRETCH, MAX_STRETCH = 0.25, 0.8, 1.5
 # Output sets stay in their order, at least this share of the range apart.
-MIN_GAP = 0.01
+MIN_GAP = 0.03
 
 
 def _scalar(shape: Shape) -> Callable[[float], float]:
@@ -74,13 +74,13 @@ class Fired:
 class Actor:
     """The force is the average of the output sets' peaks, weighted by the rules that conclude them."""
 
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: System, name: str) -> None:
         _check(system)
         output = replace(
             system.outputs[0], aggregation="sum", defuzzifier="weighted-average", fallback=None, keep_previous=False
         )  # fmt: skip
         inputs = tuple(replace(variable, clamp=True) for variable in system.inputs)
-        self._start = replace(system, inputs=inputs, outputs=(output,), samples=None)
+        self._start = replace(system, name=name, inputs=inputs, outputs=(output,), samples=None)
         self._ranges = [variable.range for variable in inputs]
         self.sets = [
             [MovingSet(variable, index) for index in range(len(variable.terms))] for variable in inputs

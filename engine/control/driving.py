@@ -19,7 +19,7 @@ STEP, DURATION = 0.08, 90.0
 # The share of the way to the rules' answer that the factor goes in one step.
 SMOOTHING = 0.05
 # A pedal that travels this far in a second, or turns this often within the window, counts as 1.
-FASTEST_PEDAL, MOST_REVERSALS, REVERSAL_WINDOW = 1.0, 4, 6.0
+FASTEST_PEDAL, MOST_REVERSALS, REVERSAL_WINDOW = 1.0, 4, 10.0
 # A small car: the engine's rpm at 1 km/h in each gear.
 RATIOS = (115.0, 68.0, 47.0, 35.0, 28.0)
 IDLE, SHIFT_PAUSE = 800.0, 1.0

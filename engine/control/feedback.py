@@ -1,10 +1,12 @@
 """A system in a feedback loop, where each row of inputs depends on the answers to all the rows before it.
 
-One row costs `infer` almost as much as a thousand, so we never ask for one. We guess the rows of a stretch of
-steps, evaluate them in one batch together with the system's slopes there, and run the process on those tangent
-planes. That gives a better guess: it is Newton's method on the whole path. A step is settled once it, and every
-step before it, meets the very row that was evaluated. So the result is that of going row by row, for any system.
-A smooth one takes a few passes; a jumpy one settles at least one step in each.
+Once the compiled kernel is ready, and if it covers the system, we simply go row by row.
+
+Otherwise one row costs `infer` almost as much as a thousand, so we never ask for one. We guess the rows of a
+stretch of steps, evaluate them in one batch together with the system's slopes there, and run the process on those
+tangent planes. That gives a better guess: it is Newton's method on the whole path. A step is settled once it, and
+every step before it, meets the very row that was evaluated. So the result is that of going row by row, for any
+system. A smooth one takes a few passes; a jumpy one settles at least one step in each.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,9 +14,10 @@ from operator import mul
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Booleans, Floats
 from ..flags import Flag
 from ..inference import infer
+from ..kernels.single import row_evaluator
 from ..model import System
 
 Row = list[float]
@@ -36,6 +39,30 @@ def follow(
     system: System, output: int, advance: Advance, first: Row, steps: int, guess: Floats | None = None
 ) -> Iterator[Floats]:
     """Run the loop, and after each pass yield the rows that are settled. `guess` only saves time."""
+    if evaluate := row_evaluator(system, output):
+        return _row_by_row(evaluate, advance, first, steps)
+    return _in_passes(system, output, advance, first, steps, guess)
+
+
+def _row_by_row(
+    evaluate: Callable[[Row], float], advance: Advance, first: Row, steps: int
+) -> Iterator[Floats]:
+    rows, row = np.empty((steps, len(first))), first
+    for start in range(0, steps, FIRST_STRETCH):
+        met = []
+        for step in range(start, min(start + FIRST_STRETCH, steps)):
+            met.append(row)
+            if (row := advance(step, evaluate(row))) is None:
+                break
+        rows[start : start + len(met)] = met
+        yield rows[: start + len(met)]
+        if row is None:
+            return
+
+
+def _in_passes(
+    system: System, output: int, advance: Advance, first: Row, steps: int, guess: Floats | None
+) -> Iterator[Floats]:
     spans = np.array([variable.span for variable in system.inputs])
     # Beyond the output's range a tangent is a poor guess, unless the system itself goes there.
     low, high = system.outputs[output].range
@@ -83,7 +110,7 @@ def follow(
 
 def _tangents(
     system: System, output: int, before: Floats, rows: Floats, spans: Floats
-) -> tuple[Floats, Floats, np.ndarray]:
+) -> tuple[Floats, Floats, Booleans]:
     """The answer in each row, its slope along each input, and whether any output took a stand-in there.
 
     `before` are the rows from which an output may carry its value over.
@@ -97,5 +124,5 @@ def _tangents(
     silent = (result.flags[len(before) :, output] & _NO_ANSWER != 0).reshape(-1, count)
     slopes = (values[1:] - values[0]).T / nudges
     sound = np.abs(slopes) * spans < STEEPEST * system.outputs[output].span
-    carried = (result.flags[len(before) : len(before) + count] & Flag.FALLBACK.value).any(axis=1)
+    carried = (result.flags[len(before) :][:count] & Flag.FALLBACK.value).max(axis=1) > 0
     return values[0], np.where(sound & ~(silent[1:] | silent[0]).T, slopes, 0.0), carried

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,7 +21,7 @@ SCALES = (FALL_ANGLE, 2 * FASTEST, TRACK_END, 2.0)
 # How sharply the soft minimum gives a rule's gradient to its weakest condition.
 SHARPNESS = 10.0
 # The sets of inputs move this much more slowly than those of the output.
-INPUT_PACE = 0.1
+INPUT_PACE = 0.03
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Critic:
 
 
 def garic(start: System, options: GaricOptions) -> Iterator[Episode]:
-    actor = Actor(replace(start, name=f"{start.name.removesuffix(', tuned')}, tuned"))
+    actor = Actor(start, "GARIC controller")
     require(
         any(rule.enabled for rule in start.rules), f"GARIC tunes given rules, and '{start.name}' has none"
     )

@@ -100,7 +100,7 @@ def nefcon(error_system: System, options: NefconOptions) -> Iterator[Episode]:
 class _Learner:
     def __init__(self, error: FuzzyError, options: NefconOptions) -> None:
         self.error, self.options = error, options
-        self.actor = Actor(System("NEFCON controller", (ANGLE, TURNING), (FORCE,)))
+        self.actor = Actor(System(inputs=(ANGLE, TURNING), outputs=(FORCE,)), "NEFCON controller")
         self.gym = Gym(self.actor, options.seed)
         self.episodes = 0
         self.chosen: dict[Cell, int] = {}

@@ -18,7 +18,7 @@ FASTEST = 60.0
 
 def _sets(reach: float, names: Sequence[str], levels: Sequence[float] = LEVELS) -> tuple[Term, ...]:
     return tuple(
-        Term(name, Triangle(*(reach * (level + side) for side in (-0.5, 0, 0.5))))
+        Term(name, Triangle(-0.5, 0, 0.5).rescaled(reach, reach * level))
         for name, level in zip(names, levels, strict=True)
     )
 
@@ -77,9 +77,7 @@ def mistuned_controller(seed: int = 0) -> System:
     bias = random.choice((-1, 1)) * random.uniform(0.15, 0.35)
     levels = np.sort(bias + random.uniform(0.1, 0.25) * (np.array(LEVELS) + random.uniform(-0.15, 0.15, 5)))
     terms = _sets(MAX_FORCE, [term.name for term in FORCE.terms], levels.round(3).tolist())
-    return System(
-        "Mistuned controller", (ANGLE, TURNING), (replace(FORCE, terms=terms),), grid_rules(_by_sum)
-    )
+    return System("Mistuned rules", (ANGLE, TURNING), (replace(FORCE, terms=terms),), grid_rules(_by_sum))
 
 
 def pole_loop(system: System) -> Loop:

@@ -10,6 +10,8 @@ from ..sentences import counted, number
 from .simulation import Response
 
 RISE_FROM, RISE_TO, SETTLING_BAND = 0.1, 0.9, 0.02
+# A final error below this share of the largest is none.
+NEGLIGIBLE = 1e-5
 TITLES = {
     "overshoot": ("Overshoot", " %"),
     "rise_time": ("Rise time", " s"),
@@ -43,7 +45,8 @@ def quality_of(response: Response) -> Quality:
     scenario, times = response.loop.scenario, response.times
     errors = scenario.set_point - response.outputs
     sizes = np.abs(errors)
-    whole = float((sizes[1:] + sizes[:-1]).sum() * scenario.step / 2), float(errors[-1])
+    final = float(errors[-1]) if sizes[-1] > NEGLIGIBLE * sizes.max() else 0.0
+    whole = float((sizes[1:] + sizes[:-1]).sum() * scenario.step / 2), final
     if not errors[0]:
         return Quality(None, None, None, *whole)
     calm = times <= (scenario.disturbed_at if scenario.disturbance and scenario.disturbed_at else np.inf)

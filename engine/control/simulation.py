@@ -45,6 +45,11 @@ class Response:
     def is_complete(self) -> bool:
         return len(self.rows) > self.loop.scenario.steps
 
+    @property
+    def has_ended(self) -> bool:
+        """False for the first part of a run that is still under way."""
+        return self.is_complete or bool(self.failure)
+
     @cached_property
     def answers(self) -> Inference:
         """The system's value and flags at each step, for the output that drives the plant."""

@@ -5,15 +5,15 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.control.nefcon import NefconOptions
 from ...engine.learning import last
-from ..controlling import episodes_of, examination, result_of, with_lesson, with_session, with_source
+from ..controlling import episodes_of, examination, lesson_so_far, with_lesson, with_session, with_source
 from ..project import Project, View
 from . import Example
 
 
 def build() -> Project:
     project = with_source(with_session(Project(view=View("reinforcement")), nefcon=NefconOptions(episodes=5)))
-    episodes = list(episodes_of(project))
-    learned = with_lesson(project, result_of(episodes), last(examination(project, episodes)))
+    lesson = lesson_so_far(list(episodes_of(project)))
+    learned = with_lesson(project, last(examination(project, lesson)))
     return with_session(learned, nefcon=NefconOptions())
 
 

@@ -8,6 +8,7 @@ from ...engine.control.garic import GaricOptions
 from ...engine.control.loop import Loop
 from ...engine.control.nefcon import NefconOptions
 from ...engine.errors import require
+from ...engine.model import System
 from . import Session
 
 Method = Literal["nefcon", "garic"]
@@ -21,6 +22,8 @@ class Lesson:
     phases: tuple[str, ...]
     practice: tuple[int, ...]
     checked: tuple[float, ...]
+    # The best controller, as it was learned.
+    result: System | None = None
     # From the same unseen starts: the result, the given rules if there were any, and no force at all.
     tested: tuple[int, ...] = ()
     given: tuple[int, ...] = ()
@@ -53,4 +56,4 @@ class ControlSession(Session):
 
     def without(self, key: int) -> Self:
         loops = {design: loop for design, loop in self.loops.items() if design != key}
-        return replace(super().without(key), loops=loops, lesson=None if key == self.learned else self.lesson)
+        return replace(super().without(key), loops=loops)

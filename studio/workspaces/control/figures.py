@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from ....engine.arrays import Floats
+from ....engine.arrays import Booleans, Floats
 from ....engine.control.simulation import Response, matched_pid, simulate, simulate_pid
 from ....engine.surfaces import sample_surface
 from ....projects.controlling import loop_of
@@ -24,6 +24,11 @@ def _room(own: Floats, other: Floats) -> Floats:
     return np.append(own, np.clip(other, low - reach, high + reach))
 
 
+def _silent(response: Response) -> Booleans | None:
+    # Flags take a pass over all steps, so a run under way goes without.
+    return response.silent if response.has_ended else None
+
+
 def show_outputs(plot: TimePlot, fuzzy: Response, pid: Response, reframe: bool = True) -> None:
     scenario = fuzzy.loop.scenario
     wanted = np.full(scenario.steps + 1, scenario.set_point)
@@ -31,7 +36,7 @@ def show_outputs(plot: TimePlot, fuzzy: Response, pid: Response, reframe: bool =
         room = _room(np.append(fuzzy.outputs, scenario.set_point), pid.outputs)
         plot.frame(fuzzy.loop.quantities[0], scenario.duration, room)
     curves = Curve("fuzzy", fuzzy.outputs, 0), Curve("PID", pid.outputs, 1), Curve("set-point", wanted)
-    plot.show_curves(scenario.step, curves, fuzzy.silent)
+    plot.show_curves(scenario.step, curves, _silent(fuzzy))
 
 
 def show_controls(plot: TimePlot, fuzzy: Response, pid: Response, reframe: bool = True) -> None:
@@ -39,7 +44,7 @@ def show_controls(plot: TimePlot, fuzzy: Response, pid: Response, reframe: bool 
     if reframe:
         plot.frame(fuzzy.loop.quantities[1], scenario.duration, _room(fuzzy.controls, pid.controls))
     plot.show_curves(
-        scenario.step, (Curve("fuzzy", fuzzy.controls, 0), Curve("PID", pid.controls, 1)), fuzzy.silent
+        scenario.step, (Curve("fuzzy", fuzzy.controls, 0), Curve("PID", pid.controls, 1)), _silent(fuzzy)
     )
 
 

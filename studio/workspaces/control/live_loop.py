@@ -10,6 +10,7 @@ from ....engine.control.loop import Loop
 from ....engine.control.quality import remarks
 from ....engine.control.simulation import Response, Simulation, matched_pid, simulate_pid
 from ....engine.errors import UserError
+from ....engine.kernels import wait_for_kernels
 from ....engine.model import System
 from ...engine_thread import EngineThread
 
@@ -22,7 +23,6 @@ class Runs:
     fuzzy: Response
     pid: Response
     remarks: list[str]
-    is_finished: bool
 
 
 class LiveLoop(QObject):
@@ -60,18 +60,24 @@ class LiveLoop(QObject):
             except UserError as error:
                 return error
             deadline = time.monotonic() + TURN_SECONDS
-            finished = all(time.monotonic() < deadline for _ in simulation)
+            for _ in simulation:
+                if time.monotonic() >= deadline:
+                    break
             self._latest = response = simulation.response
-            return Runs(response, pid, remarks(response), finished), simulation
+            return Runs(
+                response, pid, remarks(response) if response.has_ended else ["Still running…"]
+            ), simulation
 
         def show(result: tuple[Runs, Simulation] | UserError) -> None:
             if self._asked is None:
-                return None
+                return
             if isinstance(result, UserError):
                 self.refused.emit(str(result))
                 return
             self.computed.emit(result[0])
-            if not result[0].is_finished and asked is self._asked:
+            # Drags are likely to follow, so the kernel starts loading now rather than in the middle of one.
+            wait_for_kernels(timeout=0)
+            if not result[0].fuzzy.has_ended and asked is self._asked:
                 self._take_turn(asked, result[1])
 
         self._engine.live(self, compute, show)

@@ -114,7 +114,7 @@ class LoopForm(QWidget):
             for part in parts:
                 part.setVisible(place < len(loop.wires))
         for wire, (name, signal, gain) in zip(loop.wires, self.wires, strict=False):
-            name.setText(shortened(wire.input, 10))
+            name.setText(shortened(wire.input, 11))
             name.setToolTip(tooltip(wire.input))
             signal.offer((one, _signal_name(one, loop)) for one in loop.signals)
             signal.select(wire.signal)

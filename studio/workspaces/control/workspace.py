@@ -22,6 +22,8 @@ from .live_loop import LiveLoop, Runs
 from .loop_form import LoopForm
 from .sets_panel import SetsPanel
 
+# Under a drag the response comes first, and the surface makes do with this many samples a side.
+DRAG_RESOLUTION = 40
 MEANINGS = {
     "overshoot": "How far the output passes the set-point, as a share of the step",
     "rise_time": "From 10% to 90% of the step",
@@ -48,7 +50,7 @@ class ControlWorkspace(Workspace):
         # For each measure, its figure under the system and under the PID.
         self.figures: dict[str, tuple[QLabel, QLabel]] = {name: (label(), label()) for name in TITLES}
 
-        side = boxed(column(self._figure_table(), (notes, 2), (self.cart_pole, 3)))
+        side = boxed(column(self._figure_table(), (notes, 1), (self.cart_pole, 2)))
         side.setFixedWidth(270)
         self._results = boxed(row((column((self.outputs, 3), (self.controls, 2), spacing=0), 1), side))
         self.map.setToolTip(tooltip("Inputs off the axes are held at the probe, which Design sets"))
@@ -105,6 +107,7 @@ class ControlWorkspace(Workspace):
         self.cart_pole.setVisible(loop.plant == "cart-pole")
         self.sets.refresh()
         self.live.run(system, settled, loop)
+        self.surface.resolution = DRAG_RESOLUTION if self.document.is_previewing else None
         self.surface.refresh()
 
     def _edit(self, text: str, loop: Loop) -> None:
@@ -145,11 +148,9 @@ class ControlWorkspace(Workspace):
             for name, cells in self.figures.items():
                 cells[place].setText(quality.text(name))
         self.verdict.error(trouble(fuzzy))
-        said = [
-            *runs.remarks,
-            *[f"PID: {text}" for text in [trouble(pid)] if text],
-            *["Still running…"] * (not runs.is_finished),
-        ]
+        said = list(runs.remarks)
+        if text := trouble(pid):
+            said.append(f"PID: {text}")
         self.remarks.setText("\n".join(said))
         self.remarks.setToolTip(tooltip("\n".join(said)))
         if loop.plant != "cart-pole":
@@ -157,7 +158,7 @@ class ControlWorkspace(Workspace):
             return
         failed, ends = bool(fuzzy.failure), loop.cart_pole.track_ends
         self.cart_pole.show_run(fuzzy.states, fuzzy.controls, loop.scenario.step, failed, ends)
-        if (before is None or before.fuzzy.loop != loop or not before.is_finished) and self.isVisible():
+        if (before is None or before.fuzzy.loop != loop or not before.fuzzy.has_ended) and self.isVisible():
             self.cart_pole.play(from_start=True)
 
     def _mark(self, step: int | None) -> None:

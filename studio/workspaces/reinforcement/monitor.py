@@ -43,7 +43,8 @@ class Monitor(QWidget):
         self.rules, self.sets, self.map = TextTable("Rules"), SetsPlot(), PathMap()
         self.variable = Choice("Sets of")
         self.variable.chosen.connect(self._draw_sets)
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="Episode")
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Episode")
         self.slider.valueChanged.connect(self._slide)
         self.survival.step_chosen.connect(self.slider.setValue)
         self.status = label()
@@ -51,7 +52,7 @@ class Monitor(QWidget):
         self._slider_row = boxed(row(label("Episode"), (self.slider, 1)))
         left = boxed(column((self.survival, 1), self._slider_row, self.status, (self.rules, 1), spacing=4))
         sets_heading = row(label("Sets", "heading"), (self.variable, 1), None)
-        right = boxed(column((self.cart_pole, 6), sets_heading, (self.sets, 5), (self.map, 8), spacing=2))
+        right = boxed(column((self.cart_pole, 7), sets_heading, (self.sets, 5), (self.map, 8), spacing=2))
         self.setLayout(column(split(Qt.Orientation.Horizontal, (left, 490), (right, 380))))
 
     def show_episodes(self, episodes: Sequence[Episode]) -> None:

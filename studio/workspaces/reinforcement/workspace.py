@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget
 from ....engine.control.episodes import GOAL_STEPS, Episode
 from ....engine.control.garic import GaricOptions
 from ....engine.control.nefcon import NefconOptions
-from ....engine.errors import UserError
 from ....projects import controlling
 from ....projects.controlling import session_of, source_field, with_session
 from ....projects.project import Project
@@ -152,10 +151,11 @@ class ReinforcementWorkspace(Workspace):
         self.learn_button.setEnabled(not busy)
         self.stop_button.setEnabled(busy)
         self.progress_bar.setVisible(busy)
-        lesson, design = session.lesson, project.designs.get(session.learned or 0)
-        self._result.setVisible(bool(lesson and design) and not busy)
-        self._pages.setCurrentIndex(bool(self._episodes if busy else lesson and design))
-        if busy or not (lesson and design):
+        lesson = session.lesson
+        self.loop_button.setEnabled(session.learned is not None)
+        self._result.setVisible(bool(lesson) and not busy)
+        self._pages.setCurrentIndex(bool(self._episodes if busy else lesson))
+        if busy or not (lesson and lesson.result):
             return
         rows = _score_rows(lesson)
         tips = (
@@ -165,8 +165,8 @@ class ReinforcementWorkspace(Workspace):
         )
         self.scores.show_rows(("Controller", "Held", "Median"), len(rows), rows.__getitem__, tips, bold=0)
         if lesson is not self._lesson:
-            self.monitor.show_result(lesson, design.system)
-        elif len(self.monitor.episodes) != len(self._episodes):
+            self.monitor.show_result(lesson, lesson.result)
+        elif list(self.monitor.episodes) != self._episodes:
             self.monitor.show_episodes(tuple(self._episodes))
 
     def _change(self, **changes: Any) -> None:
@@ -206,23 +206,19 @@ class ReinforcementWorkspace(Workspace):
             self.monitor.show_episodes(tuple(self._episodes))
 
     def _examine(self) -> None:
-        try:
-            controlling.result_of(self._episodes)
-        except UserError as error:
-            self._fail(str(error))
+        untested = controlling.lesson_so_far(self._episodes) if self._episodes else None
+        if untested is None or untested.result is None:
+            self._fail("Learning was stopped before it had a controller")
             return
-        self._job = self.engine.start(controlling.examination(self._began, self._episodes))
-        self._job.finished.connect(self._keep)
+        self._job = self.engine.start(controlling.examination(self._began, untested))
+        # A second Stop cuts the test short, and still keeps the controller.
+        self._job.finished.connect(lambda tested: self._keep(tested or untested))
         self._job.failed.connect(self._fail)
         self.progress_bar.setValue(1000)
 
-    def _keep(self, lesson: Lesson | None) -> None:
-        # A second Stop cuts the test short, and still keeps the controller.
-        self._job, self._lesson = None, lesson or controlling.lesson_so_far(self._episodes)
-        kept, system = self._lesson, controlling.result_of(self._episodes)
-        self.document.edit(
-            "Learn a controller", lambda project: controlling.with_lesson(project, system, kept)
-        )
+    def _keep(self, lesson: Lesson) -> None:
+        self._job, self._lesson = None, lesson
+        self.document.edit("Learn a controller", lambda project: controlling.with_lesson(project, lesson))
 
     def _fail(self, reason: str) -> None:
         self.reset()
