@@ -35,10 +35,11 @@ class Page(QStackedWidget):
         super().__init__()
         self.addWidget(empty_view(advice, *buttons))
         self.addWidget(view)
+        self.addWidget(empty_view("Working on it…"))
         self.setContentsMargins(0, 6, 0, 0)
 
-    def set_filled(self, filled: object) -> None:
-        self.setCurrentIndex(1 if filled else 0)
+    def set_filled(self, filled: bool, busy: bool) -> None:
+        self.setCurrentIndex(1 if filled else 2 if busy else 0)
 
 
 class TrainWorkspace(Workspace):
@@ -175,7 +176,14 @@ class TrainWorkspace(Workspace):
         self.progress_bar.setVisible(busy)
         self.progress_bar.setValue(round(1000 * trainer.share))
         # Only the view in front is brought up to date; the others catch up when their tab is chosen.
-        self.pages[self.view].set_filled(getattr(self, f"_show_{self.view}")())
+        show = {
+            "data": self._show_data,
+            "monitor": self._show_monitor,
+            "results": self._show_results,
+            "runs": self._show_runs,
+            "best": self._show_best,
+        }[self.view]
+        self.pages[self.view].set_filled(show(), busy)
 
     def _begin(self) -> None:
         """Take up a project where it was left."""
