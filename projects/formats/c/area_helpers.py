@@ -111,12 +111,13 @@ struct walk {
     struct cell cell;
     double tolerance, scale, corner, stride;
     long splits, point;
+    int turned;
 };
 
 static struct walk start_walk(const struct aggregate *a, double tolerance)
 {
     const double low = a->axis->low;
-    struct walk w = {{low, low, {0}, 0, 0}, greater(tolerance, 8 * DBL_EPSILON), 0, low, 0, 0, 0};
+    struct walk w = {{low, low, {0}, 0, 0}, greater(tolerance, 8 * DBL_EPSILON), 0, low, 0, 0, 0, 0};
     for (const double *cut = a->axis->cuts; *cut < a->axis->high; cut++) {
         const double quarter = (cut[1] - cut[0]) / 4;
         if (quarter > grain(a->axis))
@@ -164,8 +165,10 @@ static int next_slope(const struct aggregate *a, struct walk *w)
     bend = h[0] - 2 * h[2] + h[4];
     turn = (3 * h[0] - 4 * h[2] + h[4]) / (4 * bend);
     width = w->cell.right - w->cell.left;
-    if (fabs(bend) > 1e4 * DBL_EPSILON * h[2] && lesser(turn, 1 - turn) * width > 1e6 * grain(a->axis))
-        w->cell = measured(a, w->cell.left, w->cell.left + turn * width);
+    /* Never twice running: next to a turn, the error of the fit would look like another. */
+    w->turned = !w->turned && fabs(bend) > 1e4 * DBL_EPSILON * h[2]
+        && lesser(turn, 1 - turn) * width > 1e6 * grain(a->axis);
+    if (w->turned) w->cell = measured(a, w->cell.left, w->cell.left + turn * width);
     return 1;
 }
 

@@ -6,7 +6,10 @@ from ....engine.defuzzifiers import CENTROIDS, MAXIMA
 from ....engine.defuzzifiers.flanks import Flank, Line
 from ....engine.defuzzifiers.layers import aggregation_of
 from ....engine.defuzzifiers.sets import OutputSet, output_set
+from ....engine.errors import require
 from ....engine.model import Consequent, Output
+from ....engine.shapes import Straight
+from ..parts.notes import shown
 from .expressions import membership
 from .spelling import Names, block, braces, comment, function, indented, number
 
@@ -93,6 +96,14 @@ class Mamdani:
         elif method in MAXIMA and self.aggregation == "max":
             lines += self._of_flanks()
         elif method in MAXIMA:
+            # Rounding decides where a flat top of added curves lies, so no two programs would agree on it.
+            require(
+                self.aggregation in ("sum", "bounded")
+                and self.output.implication in ("min", "product", "bounded")
+                and all(isinstance(found.shape, Straight) for found in self.sets),
+                f"{shown(self.output.name)} takes the {method.replace('-', ' ')} of a curved set under "
+                f"{self.aggregation} aggregation; use max aggregation or MATLAB mode",
+            )
             lines.append(f"value = {_chosen(self.output, 'outline_maxima(&a)')};")
         else:
             whole = {

@@ -89,7 +89,7 @@ static struct maxima flank_maxima(const struct aggregate *a, const struct flank 
     }
 }
 
-/* Under any other aggregation: each cell only rises or falls, so it is highest at an end or all along. */
+/* Where straight sets add up, each cell is straight, so it is highest at an end or all along. */
 static struct maxima outline_maxima(const struct aggregate *a)
 {
     const struct axis *axis = a->axis;
@@ -98,11 +98,11 @@ static struct maxima outline_maxima(const struct aggregate *a)
     struct maxima m = {NAN, NAN, NAN, 0, 0, 0, 0, 0};
     const double *h = w.cell.height;
     double top = points_top(a);
-    while (next_slope(a, &w)) top = greater(top, greater(h[0], h[4]));
+    while (next_cell(a, &w)) top = greater(top, greater(h[0], h[4]));
     top *= 1 - SAME_HEIGHT;
     w = start;
     for (int more = top > 0; more;) {
-        more = next_slope(a, &w);
+        more = next_cell(a, &w);
         for (; w.point < axis->point_count && (!more || point_at(axis, w.point) <= w.cell.left); w.point++) {
             const double y = point_at(axis, w.point);
             if (height_at(a, y) >= top) add_stretch(&m, axis, y, y);
