@@ -1,0 +1,1 @@
+"""Dependency networks: probabilistic and possibilistic graphical models, learned from a table."""
