@@ -13,6 +13,7 @@ from . import dialogs
 if TYPE_CHECKING:
     from .window import Window
 
+C_FILES = {c.TITLE: [c.SUFFIX]}
 FLOATING, INTEGER = "Floating point", "Integers only"
 ARITHMETIC = (
     "Which arithmetic should the C use?\n\n"
@@ -22,9 +23,16 @@ ARITHMETIC = (
 
 
 def export(window: "Window") -> None:
+    _export(window, "Export the system", {found.title: [found.suffix] for found in formats()} | C_FILES)
+
+
+def export_c(window: "Window") -> None:
+    _export(window, "Export the system as C", C_FILES)
+
+
+def _export(window: "Window", title: str, kinds: dialogs.Kinds) -> None:
     system = window.document.settled.system
-    kinds = {found.title: [found.suffix] for found in formats()} | {c.TITLE: [c.SUFFIX]}
-    if system is None or not (path := dialogs.file_to_save(window, "Export the system", kinds, system.name)):
+    if system is None or not (path := dialogs.file_to_save(window, title, kinds, system.name)):
         return
     if path.suffix.lower() != c.SUFFIX:
         try:

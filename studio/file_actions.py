@@ -204,6 +204,9 @@ class FileActions:
     def export(self) -> None:
         exporting.export(self.window)
 
+    def export_c(self) -> None:
+        exporting.export_c(self.window)
+
     def export_report(self) -> None:
         from .report import html_report
 

@@ -103,6 +103,7 @@ class Window(QMainWindow):
         self._command(menu, "&Save", files.save, Keys.Save, "content-save-outline")
         self._command(menu, "Save &as…", files.save_as, "Ctrl+Shift+S")
         self._command(menu, "&Export system…", files.export, "Ctrl+E", "file-export-outline")
+        self._command(menu, "Export &C…", files.export_c)
         self._command(menu, "Export re&port…", files.export_report)
         menu.addSeparator()
         self._command(menu, "&Quit", self.close, "Ctrl+Q")
@@ -196,7 +197,7 @@ class Window(QMainWindow):
         for verb, (possible, text) in steps.items():
             self.commands[verb].setEnabled(possible)
             self.commands[verb].setText(caption(f"{verb}: {text}") if possible else verb)
-        for name in ("Export system", "Export report"):
+        for name in ("Export system", "Export C", "Export report"):
             self.commands[name].setEnabled(document.system is not None)
 
     @property
