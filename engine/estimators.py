@@ -21,11 +21,6 @@ from .model import System, Variable
 from .options import describe_options
 from .plan import plan_of
 
-__all__ = [
-    "AnfisClassifier", "AnfisRegressor", "GeneticClassifier", "GeneticRegressor", "NefclassClassicClassifier",
-    "NefclassClassifier", "NefproxRegressor", "WangMendelRegressor",
-]  # fmt: skip
-
 
 class FuzzyEstimator(BaseEstimator):
     """Subclass with `learner="name"`. After `fit`, `system_` is the learned fuzzy system."""
@@ -228,4 +223,28 @@ class GeneticClassifier(FuzzyClassifier, learner="genetic"):
 
 
 class GeneticRegressor(FuzzyRegressor, learner="genetic"):
+    pass
+
+
+class FuneClassifier(FuzzyClassifier, learner="fune"):
+    pass
+
+
+class RuleNetClassifier(FuzzyClassifier, learner="rulenet"):
+    pass
+
+
+class FuzzyGraphRegressor(FuzzyRegressor, learner="fuzzy-graph"):
+    pass
+
+
+class ClusterClassifier(FuzzyClassifier, learner="clusters"):
+    pass
+
+
+class ClusterRegressor(FuzzyRegressor, learner="clusters"):
+    pass
+
+
+class WeightedRulesRegressor(FuzzyRegressor, learner="weighted-rules"):
     pass

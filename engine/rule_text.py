@@ -2,6 +2,7 @@
 
 Names are the system's own and may hold blanks, so the reader matches them rather than splitting words, and no
 fixed grammar would serve. A name can be put in double quotes, and #3 is the third term or variable.
+A variable may follow "the", and a weight may be a certainty in words: THEN the tip is high WITH low certainty.
 """
 
 import re
@@ -16,6 +17,7 @@ from .rules import MAX_NESTING
 
 HEDGES = ("not", "very", "somewhat", "extremely", "seldom", "any")
 KEYWORDS = ("if", "is", "and", "or", "then", "with", "was", "power", "anything", "nothing", *HEDGES)
+CERTAINTIES = {"very low": 0.1, "low": 0.25, "medium": 0.5, "high": 0.75, "very high": 1.0}
 _NUMBER = r"([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?"
 _QUOTED = r'"((?:[^"]|"")*)"'
 
@@ -100,7 +102,7 @@ class RuleText:
             consequents.append(reader.consequent())
             while reader.word("AND") or reader.take(","):
                 consequents.append(reader.consequent())
-        weight = reader.number() if reader.word("WITH") else 1.0
+        weight = reader.weight() if reader.word("WITH") else 1.0
         if not reader.take(r"[;.]?\s*$"):
             raise reader.error("Expected AND, WITH or the end of the rule", ("AND", "WITH"))
         return replace(
@@ -140,6 +142,24 @@ class _Reader:
         if not (found := self.take(_NUMBER)):
             raise self.error("Expected a number")
         return float(found[0])
+
+    def weight(self) -> float:
+        for words, weight in CERTAINTIES.items():
+            if self.word(words.replace(" ", r"\s+") + r"\s+certainty"):
+                return weight
+        self.word("(certainty|weight)")
+        if not (found := self.take(_NUMBER)):
+            phrases = [f"{words} certainty" for words in CERTAINTIES]
+            raise self.error("Expected a number, or words such as 'low certainty',", phrases)
+        return float(found[0])
+
+    def variable(self) -> int | None:
+        """The position of the variable that comes next. A name that itself starts with "the" goes first."""
+        names = [variable.name for variable in self.system.variables]
+        position = self.name(names)
+        if position is None and self.take(r"the\s"):
+            return self.name(names)
+        return position
 
     def name(self, names: Sequence[str]) -> int | None:
         """The position of the name that comes next: the longest, and the one in the right case if any is."""
@@ -183,7 +203,7 @@ class _Reader:
     def factor(self, depth: int) -> Condition | Compound:
         if depth > 2 * MAX_NESTING:
             raise self.error(f"A rule can nest at most {MAX_NESTING} levels deep")
-        position = self.name([variable.name for variable in self.system.variables])
+        position = self.variable()
         if position is not None:
             activation = position >= len(self.system.inputs) and self.word("was")
             hedges, term = self.predicate(position, verb_read=activation)
@@ -227,9 +247,9 @@ class _Reader:
 
     def consequent(self) -> Consequent:
         first_output, start = len(self.system.inputs), self.position
-        position = self.name([variable.name for variable in self.system.variables])
+        position = self.variable()
         if position is None or position < first_output:
-            self.position = start
+            self.position = self.position if position is None else start
             raise self.error("Expected the name of an output", self.language.variable_names[first_output:])
         hedges, term = self.predicate(position)
         negated = hedges[-1:] == ("not",) and self.system.outputs[position - first_output].has_area

@@ -21,12 +21,18 @@ from fuzzystudio.projects import load_system
 QUICK = {
     "AnfisClassifier": {"rules": 2, "epochs": 1},
     "AnfisRegressor": {"rules": 2, "epochs": 1},
+    "ClusterClassifier": {"clusters": 3, "iterations": 10, "simplify": False},
+    "ClusterRegressor": {"clusters": 3, "iterations": 10, "simplify": False},
+    "FuneClassifier": {"rules": 4, "epochs": 30, "paired": 2},
+    "FuzzyGraphRegressor": {"epochs": 2},
     "GeneticClassifier": {"population": 4, "generations": 1, "terms": 2},
     "GeneticRegressor": {"population": 4, "generations": 1, "terms": 5},
     "NefclassClassicClassifier": {"epochs": 2, "pruning": "off"},
     "NefclassClassifier": {"terms": 2, "penalty": 5},
     "NefproxRegressor": {"terms": 5, "epochs": 1, "pruning": "off"},
+    "RuleNetClassifier": {"epochs": 2},
     "WangMendelRegressor": {"terms": 5},
+    "WeightedRulesRegressor": {"epochs": 40},
 }
 
 

@@ -1,0 +1,1 @@
+"""Weighted expert rules: fusing, inducing and revising them, and forecasting a series with them."""

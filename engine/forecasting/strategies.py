@@ -1,0 +1,131 @@
+"""The ways to combine experts' rules with data, compared on one held-out period."""
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from ..model import System
+from .claims import WeightChange, weight_changes
+from .fusion import Fusion, fuse
+from .induction import induce, informative_inputs
+from .investing import Investment, plain_investments
+from .market import Market
+from .revision import RevisionOptions, has_rules, revise
+from .vocabulary import as_weighted, forecast_vocabulary
+
+Strategy = Literal["as-written", "fuse-induced", "revise-fused", "fuse-revised"]
+DEFAULT_STRATEGY: Strategy = "revise-fused"
+TITLES: dict[Strategy, str] = {
+    "as-written": "Experts as written",
+    "fuse-induced": "Fuse with induced rules",
+    "revise-fused": "Fuse, then revise",
+    "fuse-revised": "Revise each, then fuse",
+}
+_TITLES_WITHOUT_EXPERTS: dict[Strategy, str] = {
+    "as-written": "Induced rules",
+    "revise-fused": "Induced, then revised",
+}
+MOST_INDUCED_INPUTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One strategy's rules, and how they did on the held-out rows."""
+
+    fusion: Fusion
+    weights: tuple[WeightChange, ...]
+    investment: Investment
+    # For the row after the last; NaN if no rule fires.
+    next_forecast: float
+
+    @property
+    def rmse(self) -> float:
+        """No forecast counts as a forecast of no change."""
+        return _rmse(np.nan_to_num(self.investment.signals) - self.investment.returns)
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    market: Market
+    # The rules before any strategy: the experts' fused, or else those induced.
+    start: System
+    outcomes: dict[Strategy, Outcome]
+    baselines: tuple[Investment, Investment]
+
+    @property
+    def investments(self) -> list[Investment]:
+        return [*(outcome.investment for outcome in self.outcomes.values()), *self.baselines]
+
+    @property
+    def no_change_rmse(self) -> float:
+        return _rmse(self.baselines[0].returns)
+
+    @property
+    def yesterday_rmse(self) -> float:
+        return _rmse(self.baselines[1].signals - self.baselines[1].returns)
+
+    def shown(self, strategy: Strategy) -> Strategy:
+        """This strategy or, if it needs experts and there are none, the default."""
+        return strategy if strategy in self.outcomes else DEFAULT_STRATEGY
+
+
+def compare(
+    market: Market, experts: Sequence[System], options: RevisionOptions
+) -> Iterator[Comparison | None]:
+    """Yield None at each point to stop at, and the comparison last. Experts without rules do not count."""
+    experts = [expert for expert in experts if has_rules(expert)]
+    for expert in experts:
+        market.check(expert)
+    written = [Fusion(system, (), notes) for system, notes in map(as_weighted, experts)]
+    data = market.learning_data(*(expert.outputs[0].name for expert in experts[:1]))
+
+    def revised(fusion: Fusion) -> Generator[None, None, Fusion]:
+        result = fusion
+        for revision in revise(fusion.system, data, options) if has_rules(fusion.system) else ():
+            result = Fusion(revision.best, fusion.conflicts, fusion.notes + revision.notes)
+            yield None
+        return result
+
+    if not experts:
+        vocabulary = forecast_vocabulary("", list(market.returns))
+        start = Fusion(induce(vocabulary, data, informative_inputs(vocabulary, data, MOST_INDUCED_INPUTS)))
+        results: dict[Strategy, Fusion] = {"as-written": start, "revise-fused": (yield from revised(start))}
+    else:
+        start = _fused(written)
+        mentioned = {c.variable for rule in start.system.rules if rule.enabled for c in rule.conditions}
+        induced = Fusion(induce(start.system, data, sorted(mentioned) or None))
+        results = {"as-written": start, "fuse-induced": _fused([start, induced])}
+        results["revise-fused"] = yield from revised(start)
+        singly = []
+        for expert in written:
+            singly.append((yield from revised(expert)) if len(written) > 1 else results["revise-fused"])
+        results["fuse-revised"] = _fused(singly)
+    titles, returns = TITLES if experts else _TITLES_WITHOUT_EXPERTS, market.returns[market.target]
+    outcomes: dict[Strategy, Outcome] = {}
+    for strategy, fusion in results.items():
+        system = replace(fusion.system, name=f"{market.target}: {titles[strategy].lower()}")
+        forecasts = market.forecasts(system)
+        outcomes[strategy] = Outcome(
+            replace(fusion, system=system),
+            weight_changes(start.system, system),
+            Investment(titles[strategy], forecasts[:-1], returns[market.cut :]),
+            float(forecasts[-1]),
+        )
+    yield Comparison(market, start.system, outcomes, plain_investments(returns, market.cut))
+
+
+def _fused(parts: list[Fusion]) -> Fusion:
+    """The parts fused one after another, with all the conflicts and notes on the way."""
+    whole = parts[0]
+    for part in parts[1:]:
+        step = fuse(whole.system, part.system)
+        notes = tuple(dict.fromkeys(whole.notes + part.notes + step.notes))
+        whole = Fusion(step.system, whole.conflicts + part.conflicts + step.conflicts, notes)
+    return whole
+
+
+def _rmse(errors: Floats) -> float:
+    return float(np.sqrt(np.mean(errors**2)))

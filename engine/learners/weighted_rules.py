@@ -1,0 +1,80 @@
+"""Weighted rules: experts' rules, or rules induced from the data, revised without losing their meaning."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..dataset import Dataset
+from ..forecasting.claims import weight_changes
+from ..forecasting.induction import induce, informative_inputs
+from ..forecasting.revision import RevisionOptions, fitted_and_held_back, has_rules, revise
+from ..forecasting.vocabulary import as_weighted, table_vocabulary
+from ..learning import Learner, Step
+from ..model import System
+from ..options import option
+from ..scoring import error
+from ..sentences import counted, number
+
+# The notes give the weights of this many of the user's own rules.
+MOST_NOTED = 20
+
+
+@dataclass(frozen=True)
+class Options(RevisionOptions):
+    conditions: int = option(
+        4, "Conditions per rule", "The most inputs that induced rules test, if you give none.", low=1, high=12
+    )
+
+
+def train(
+    data: Dataset, options: Options, seed: int, start: System | None, validation: Dataset | None
+) -> Iterator[Step]:
+    experts = start if start and has_rules(start) else None
+    for revision in revise(experts or _induced(data, options, seed, start), data, options, seed):
+        system, notes = revision.system, revision.notes
+        if experts and revision.progress == 1:
+            notes += _weight_notes(experts, system)
+        unseen = None if validation is None else error(system, validation)
+        yield Step(system, error(system, data), unseen, revision.best, "Revising", revision.progress, notes)
+
+
+def _induced(data: Dataset, options: Options, seed: int, start: System | None) -> System:
+    vocabulary = start if start and start.inputs else table_vocabulary(data)
+    # Rules read off the rows that say when to stop would flatter the first epoch.
+    fitted = data.take(fitted_and_held_back(len(data), data.ordered, options.patience, seed)[0])
+    inputs = informative_inputs(vocabulary, fitted, options.conditions)
+    if vocabulary is not start:
+        # A category that no rule tests has no answer of its own, so the mean stands in.
+        outputs = (
+            replace(output, fallback=float(target.values.mean()))
+            for output, target in zip(vocabulary.outputs, data.targets, strict=True)
+        )
+        chosen = tuple(vocabulary.inputs[index] for index in inputs)
+        vocabulary, inputs = replace(vocabulary, inputs=chosen, outputs=tuple(outputs)), range(len(chosen))
+    return replace(induce(vocabulary, fitted, inputs), name=vocabulary.name)
+
+
+def _weight_notes(before: System, after: System) -> tuple[str, ...]:
+    return tuple(
+        f"{change.rule}: weight {number(change.before or 0, 3)} → "
+        + ("pruned" if change.after is None else number(change.after, 3))
+        for change in weight_changes(as_weighted(before)[0], after)[:MOST_NOTED]
+    )
+
+
+def plan(data: Dataset, options: Options, start: System | None) -> str:
+    rules = f"Induced rules of up to {counted(options.conditions, 'condition')}"
+    if start and has_rules(start):
+        rules = f"Your {counted(len(as_weighted(start)[0].rules), 'rule')}"
+    return f"{rules}, revised on {counted(len(data), 'row')} in up to {counted(options.epochs, 'epoch')}"
+
+
+LEARNER = Learner(
+    name="weighted-rules",
+    title="Weighted rules",
+    summary="Tunes the weights, consequents and sets of your rules, or of induced ones, and keeps their meaning.",
+    tasks=("numbers",),
+    options=Options,
+    train=train,
+    sizes=tuple({"conditions": count} for count in (1, 2, 4)),
+    plan=plan,
+)

@@ -1,0 +1,170 @@
+"""From a project's table and experts to what a forecast needs."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..engine.arrays import Floats, Integers
+from ..engine.errors import UserError, require
+from ..engine.forecasting.investing import Reading, assumed_reading
+from ..engine.forecasting.market import Market
+from ..engine.forecasting.revision import RevisionOptions
+from ..engine.forecasting.strategies import Comparison
+from ..engine.forecasting.vocabulary import forecast_vocabulary
+from ..engine.model import System
+from ..engine.options import make_options
+from ..engine.rule_script import RuleScript
+from ..engine.sentences import counted
+from .files import about, decode, read_bytes, replacing
+from .project import Design, Project
+from .sessions.forecast import EXPERT_FIELDS, ExpertField, ForecastSession
+from .tables import Table, write_csv
+from .tables.cells import quote
+
+MAX_SERIES = 200
+MAX_RULE_BYTES = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """A table read as a market, with what was assumed."""
+
+    market: Market
+    reading: Reading
+    # For each held-out row, its position in the table.
+    held_out_rows: Integers
+    notes: tuple[str, ...]
+
+
+def series_names(table: Table) -> list[str]:
+    """The columns of numbers that neither count the rows nor are ignored."""
+    return [
+        column.name
+        for column in table.columns
+        if column.role == "target"
+        or (column.role == "number" and table.grid.by_name[column.name].number_count)
+    ]
+
+
+def target_of(table: Table, column: str | None) -> str:
+    require(table.has_rows and (column or table.targets), f"{table.name}: {table.problem}")
+    return table.grid.column(column).name if column else table.targets[0].name
+
+
+def read_record(table: Table, session: ForecastSession) -> Record:
+    target = target_of(table, session.column)
+    # The table takes its last column for a target, even one of text.
+    names = [name for name in series_names(table) if table.grid.by_name[name].kind == "numbers"]
+    names = list(dict.fromkeys([*names, target]))
+    require(len(names) <= MAX_SERIES, f"A forecast reads at most {MAX_SERIES} series; ignore some columns")
+    values, order = {name: table.series(name) for name in names}, _time_order(table)
+    reading = session.reading or assumed_reading(values[target])
+    notes = [f"The values are read as {reading}."] * (session.reading is None)
+    notes += ["The rows carry no time, so the first is taken to be the earliest."] * (table.timeline is None)
+    if reading == "prices":
+        if len(wrong := np.flatnonzero(values[target] <= 0)):
+            raise UserError(
+                f"{table.name}: Line {table.lines[order[wrong[0]]]}: {values[target][wrong[0]]:g} in the column "
+                f"{quote(target)} is no price; correct or empty that cell, or read the values as returns"
+            )
+        values = {name: np.where(series > 0, series, np.nan) for name, series in values.items()}
+    notes += _gap_notes(values, target, "price above 0" if reading == "prices" else "return")
+    with about(table.name):
+        market = Market.of(values, target, reading, session.held_out)
+    return Record(market, reading, order[market.rows[market.cut :]], tuple(notes))
+
+
+def _time_order(table: Table) -> Integers:
+    for cells in table.grid.columns if table.timeline is None else ():
+        if (
+            cells.kind == "dates"
+            and cells.times
+            and len(back := np.flatnonzero(np.diff(cells.times.seconds) < 0))
+        ):
+            raise UserError(
+                f"{table.name}: Line {table.lines[back[0] + 1]}: {quote(cells.name)} goes back in time, and not "
+                "every row has a time of its own; sort the rows from the earliest to the latest"
+            )
+    return table.time_order
+
+
+def _gap_notes(values: dict[str, Floats], target: str, wanted: str) -> list[str]:
+    return [
+        f"{quote(name)} has no {wanted} in {counted(gaps, 'row')}: "
+        + ("left out." if name == target else "counted as no change.")
+        for name, series in values.items()
+        if (gaps := int(np.count_nonzero(~np.isfinite(series))))
+    ]
+
+
+def read_rules(path: Path, series: list[str]) -> System:
+    """An expert's rules from a text file, one a line, in the standard words for these series."""
+    with about(path):
+        vocabulary = forecast_vocabulary(path.stem, series)
+        text, _ = decode(read_bytes(path, MAX_RULE_BYTES))
+        lines = ("" if line.lstrip().startswith("#") else line for line in text.splitlines())
+        rules, mistakes = RuleScript(vocabulary).read("\n".join(lines))
+        if mistakes:
+            raise UserError(f"line {mistakes[0].line + 1}: {mistakes[0].message}")
+        require(rules, "the file holds no rule")
+        return replace(vocabulary, rules=tuple(rules))
+
+
+def session_of(project: Project) -> ForecastSession:
+    return project.forecast or ForecastSession()
+
+
+def table_of(project: Project) -> Table | None:
+    key = session_of(project).table
+    return None if key is None else project.tables.get(key)
+
+
+def experts_of(project: Project) -> list[System]:
+    keys = dict.fromkeys(getattr(session_of(project), name) for name in EXPERT_FIELDS)
+    return [project.designs[key].system for key in keys if key in project.designs]
+
+
+def options_of(project: Project) -> RevisionOptions:
+    return make_options(RevisionOptions, session_of(project).settings)
+
+
+def with_session(project: Project, **changes: Any) -> Project:
+    return replace(project, forecast=replace(session_of(project), **changes))
+
+
+def with_record(project: Project, key: int) -> Project:
+    """Forecast another table. Experts on series that it lacks stay in the project, but are not asked."""
+    names, session = set(series_names(project.tables[key])), session_of(project)
+    strangers = [
+        field
+        for field in EXPERT_FIELDS
+        if (design := project.designs.get(getattr(session, field)))
+        and not {variable.name for variable in design.system.inputs} <= names
+    ]
+    return with_session(
+        project, table=key, column=None, reading=None, held_out=None, **dict.fromkeys(strangers)
+    )
+
+
+def with_expert(project: Project, field: ExpertField, system: System) -> Project:
+    return with_session(project.with_design(Design(system)), **{field: project.next_key})
+
+
+def save_forecasts(path: Path, table: Table, record: Record, comparison: Comparison) -> None:
+    """Write each held-out row's return, what each strategy forecast for it, and the return curves."""
+    rows = record.held_out_rows
+    if table.timeline:
+        times = list(table.grid.by_name[table.timeline.column])
+        columns: list[tuple[str, Any]] = [(table.timeline.column, [times[row] for row in rows])]
+    else:
+        columns = [("line", table.lines[rows])]
+    columns.append((f"{record.market.target} return", comparison.baselines[0].returns))
+    columns += [
+        (f"{o.investment.name}: forecast", o.investment.signals) for o in comparison.outcomes.values()
+    ]
+    columns += [(f"{one.name}: summed return", one.curve) for one in comparison.investments]
+    header, values = zip(*columns, strict=True)
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+        write_csv(stream, header, zip(*values, strict=True))

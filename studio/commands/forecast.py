@@ -1,0 +1,130 @@
+"""`fuzzystudio forecast`: combine experts' rules with data in three ways, and score them on a held-out period."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ...engine.errors import require
+from ...engine.forecasting.investing import Reading
+from ...engine.forecasting.strategies import DEFAULT_STRATEGY, Comparison, Strategy, compare
+from ...engine.learning import last
+from ...engine.model import System
+from ...projects import forecasting, load_system
+from ...projects.project import Design, Project, View
+from ...projects.project_file import SUFFIX, save_project
+from ...projects.sessions.forecast import EXPERT_FIELDS, ForecastSession
+from .. import forecast_wording as wording
+from ..run_report import AsJson, print_json
+from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
+
+
+def command(
+    data: Annotated[
+        Path, typer.Argument(metavar="DATA", help="A table of prices or returns, a series a column.")
+    ],
+    column: Annotated[
+        str | None,
+        typer.Option(
+            "--column", "--target", metavar="NAME", help="The series to forecast; by default the last."
+        ),
+    ] = None,
+    rules: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="An expert's rules: a .txt file with one a line, or a system. Give up to two.",
+        ),
+    ] = None,
+    values: Annotated[Reading | None, typer.Option(help="What the columns hold; else assumed.")] = None,
+    held_out: Annotated[
+        int | None,
+        typer.Option(metavar="ROWS", help="The rows at the end to score on; by default a quarter."),
+    ] = None,
+    strategy: Annotated[Strategy, typer.Option(help="The one whose rules are listed.")] = DEFAULT_STRATEGY,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="epochs, tune-sets, share-terms, rate or patience."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="OUT",
+            help="A .csv of forecasts and return curves, or a .fuzzy project.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    category: Category = None,
+    ignore: Ignore = None,
+    task: Task = None,
+    encoding: Encoding = None,
+) -> None:
+    """Forecast a series' next return from experts' weighted rules and data, beside buy-and-hold.
+
+    A rule reads: IF DAX is decreasing AND FTSE is increasing THEN the forecast is increase WITH low certainty.
+    With no rules, they are induced from the data.
+    """
+    files, suffix = rules or [], output.suffix.lower() if output else ""
+    require(
+        len(files) <= len(EXPERT_FIELDS), "Give at most two experts; `fuzzystudio fuse` joins more into one"
+    )
+    require(not output or suffix in (".csv", SUFFIX), f"{output}: give a name that ends in .csv or {SUFFIX}")
+    refuse_overwriting(output, data, *files)
+    table = open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
+    chosen = {key: value for key, _, value in (text.partition("=") for text in settings or ())}
+    session = ForecastSession(1, column, values, held_out, settings={**chosen})
+    project = Project(view=View("forecast"), forecast=session).with_table(table, 1)
+    options, record = forecasting.options_of(project), forecasting.read_record(table, session)
+    project = forecasting.with_session(project, settings=asdict(options))
+    for field, path in zip(EXPERT_FIELDS, files, strict=False):
+        project = forecasting.with_expert(project, field, _expert(path, list(record.market.returns)))
+    comparison = last(compare(record.market, forecasting.experts_of(project), options))
+    assert comparison is not None
+    strategy = comparison.shown(strategy)
+    fusion = comparison.outcomes[strategy].fusion
+    if output and suffix == SUFFIX:
+        save_project(project.with_design(Design(fusion.system)), output)
+    elif output:
+        forecasting.save_forecasts(output, table, record, comparison)
+    print_notes([*table.grid.notes, *record.notes, *fusion.notes])
+    return print_json(_as_json(comparison, strategy)) if as_json else print(_as_text(comparison, strategy))
+
+
+def _expert(path: Path, series: list[str]) -> System:
+    return forecasting.read_rules(path, series) if path.suffix.lower() in ("", ".txt") else load_system(path)
+
+
+def _as_text(comparison: Comparison, strategy: Strategy) -> str:
+    outcome, market = comparison.outcomes[strategy], comparison.market
+    parts = [
+        f"{market.target}: learned from {market.cut:,} returns, scored on the {market.held_out:,} after them",
+        wording.as_text(wording.strategy_rows(comparison)),
+        f"{wording.strategy_verdict(comparison, strategy)}\n{wording.NO_PROMISE}",
+        wording.as_text(wording.weight_rows(outcome.weights)),
+    ]
+    if conflicts := outcome.fusion.conflicts:
+        parts.append("\n".join(["Conflicts", *map(str, conflicts)]))
+    return "\n\n".join(parts)
+
+
+def _as_json(comparison: Comparison, strategy: Strategy) -> dict[str, Any]:
+    return {
+        "target": comparison.market.target,
+        "held_out": comparison.market.held_out,
+        "strategy": strategy,
+        "strategies": {
+            name: {
+                **wording.investment_json(outcome.investment),
+                "rmse": outcome.rmse,
+                "next_forecast": wording.known(outcome.next_forecast),
+                "weights": [asdict(change) for change in outcome.weights],
+                "conflicts": [str(conflict) for conflict in outcome.fusion.conflicts],
+            }
+            for name, outcome in comparison.outcomes.items()
+        },
+        "baselines": [wording.investment_json(one) for one in comparison.baselines],
+        "no_change_rmse": comparison.no_change_rmse,
+    }

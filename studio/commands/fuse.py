@@ -1,0 +1,42 @@
+"""`fuzzystudio fuse`: one rule set from two, with their conflicts."""
+
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...engine.forecasting.fusion import fuse
+from ...engine.sentences import sentences
+from ...projects import FormatWarning, load_system, save_system
+from ..run_report import AsJson, print_json
+from ..table_options import print_notes, refuse_overwriting
+
+_SYSTEM = "A system (.fis, .fcl, .fll) or a .fuzzy project."
+
+
+def command(
+    first: Annotated[Path, typer.Argument(metavar="FIRST", help=_SYSTEM)],
+    second: Annotated[Path, typer.Argument(metavar="SECOND", help=_SYSTEM)],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--output", metavar="OUT", help="The file to write; its extension sets the format."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Join two systems' rules over one vocabulary, and list where they conflict."""
+    refuse_overwriting(output, first, second)
+    with warnings.catch_warnings(record=True) as remarks:
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", FormatWarning)
+        fusion = fuse(load_system(first), load_system(second))
+        if output:
+            save_system(fusion.system, output)
+    print_notes([*(str(remark.message) for remark in remarks), *fusion.notes])
+    rules, conflicts = sentences(fusion.system), [str(conflict) for conflict in fusion.conflicts]
+    if as_json:
+        print_json({"rules": rules, "conflicts": conflicts})
+    else:
+        print(*rules, "", "Conflicts" if conflicts else "No conflicts", *conflicts, sep="\n")

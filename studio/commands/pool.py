@@ -1,0 +1,108 @@
+"""`fuzzystudio pool`: weigh experts or models by Cooke's classical method, and pool their forecasts."""
+
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ...engine.errors import require
+from ...engine.pooling import THRESHOLD
+from ...engine.sentences import number
+from ...projects.files import about
+from ...projects.panels import read_panel
+from ...projects.pooling import Pooled
+from ...projects.project import Project, View
+from ...projects.project_file import SUFFIX, save_project
+from ...projects.sessions.pooling import PoolingSession, Values
+from .. import forecast_wording as wording
+from ..run_report import AsJson, print_json
+from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
+
+
+def command(
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="A table of quantiles and true values.")],
+    truth: Annotated[
+        str | None,
+        typer.Option("--truth", "--target", metavar="COLUMN", help="The column of the true values."),
+    ] = None,
+    threshold: Annotated[
+        float, typer.Option("--threshold", "--alpha", help="Sources calibrated below this are eliminated.")
+    ] = THRESHOLD,
+    values: Annotated[
+        Values | None, typer.Option(help="What the true values are; unrelated ones have no return curve.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--output", metavar="OUT", help="A .csv of the pooled forecasts, or a .fuzzy project."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    category: Category = None,
+    ignore: Ignore = None,
+    task: Task = None,
+    encoding: Encoding = None,
+) -> None:
+    """Weigh experts or models by Cooke's classical method, and pool their forecasts.
+
+    The table has the columns expert, quantity, 5%, 50%, 95% and true value; or a row for each quantity, with
+    columns such as Anna 5%, Anna 50%, Anna 95% and true value. An empty true value marks an open question.
+    """
+    refuse_overwriting(output, data)
+    suffix = output.suffix.lower() if output else ""
+    require(not output or suffix in (".csv", SUFFIX), f"{output}: give a name that ends in .csv or {SUFFIX}")
+    table = open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
+    session, answers = PoolingSession(1, truth, values, threshold), read_panel(table, truth)
+    with about(data):
+        pooled = Pooled.of(answers, session)
+    if output and suffix == SUFFIX:
+        save_project(Project(view=View("pooling"), pooling=session).with_table(table, 1), output)
+    elif output:
+        pooled.save_forecasts(output)
+    assumed = [f"The true values are read as {pooled.values}; --values changes that."] * (values is None)
+    print_notes([*table.grid.notes, *answers.notes, *assumed])
+    return print_json(_as_json(pooled)) if as_json else print(_as_text(pooled))
+
+
+def _as_text(pooled: Pooled) -> str:
+    result = pooled.pool
+    parts = [wording.as_text(wording.source_rows(result))]
+    open_rows = [row for row in pooled.forecast_rows() if math.isnan(row[1])]
+    if not result.weights.any():
+        parts.append(wording.ALL_ELIMINATED)
+    else:
+        parts.append(f"Eliminated below {result.threshold:g}: {', '.join(result.eliminated) or 'none'}")
+        title = "Open quantity" if open_rows else "Last quantity"
+        rows = [(row[0], *map(number, row[2:6])) for row in open_rows or list(pooled.forecast_rows())[-1:]]
+        parts.append(wording.as_text(((title, "Pooled forecast", "5%", "50%", "95%"), rows)))
+    if pooled.investments:
+        parts.append(wording.as_text(wording.investment_rows(pooled.investments, pooled.unit)))
+        parts.append(f"Each row is forecast with weights from earlier rows alone. {wording.NO_PROMISE}")
+    return "\n\n".join(parts)
+
+
+def _as_json(pooled: Pooled) -> dict[str, Any]:
+    result, scores = pooled.pool, pooled.pool.scores
+    keys = ("truth", "forecast", "q05", "q50", "q95", "forecast_ahead")
+    return {
+        "threshold": result.threshold,
+        "sources": [
+            {
+                "name": name,
+                "counts": scores.counts[index].tolist(),
+                "calibration": scores.calibration[index],
+                "information": scores.information[index],
+                "weight": result.weights[index],
+            }
+            for index, name in enumerate(result.panel.sources)
+        ],
+        "eliminated": result.eliminated,
+        "forecasts": [
+            {"quantity": name, **dict(zip(keys, map(wording.known, numbers), strict=True))}
+            for name, *numbers in pooled.forecast_rows()
+        ],
+        "returns": [
+            {**wording.investment_json(one), "curve": one.curve.tolist()} for one in pooled.investments
+        ],
+    }
