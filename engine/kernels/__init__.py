@@ -7,17 +7,18 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from operator import or_
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
+from ..compiling import Loader
 from ..errors import require
 from ..firing import Firing
 from ..flags import Flags
 from ..model import System
 from ..plan import plan_of
 from .instructions import BLOCK, REFERRED
-from .loader import Loader
 from .program import Program
 from .translation import translate
 
@@ -33,7 +34,20 @@ ROWS_TO_TRANSLATE = 2000
 # A thread takes about this much work at a time: a few milliseconds.
 WORK_PER_SHARE = 8_000_000
 
-_loader = Loader()
+
+def _define() -> Any:
+    from .machine import define
+
+    return define()
+
+
+def _signature() -> Any:
+    from .machine import SIGNATURE
+
+    return SIGNATURE
+
+
+_loader = Loader(_define, _signature)
 _work_so_far = 0
 _threads: int | None = None
 

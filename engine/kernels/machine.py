@@ -1,6 +1,6 @@
 """The kernel: it runs a program over rows, a block at a time, with each instruction one loop across the block.
 
-Importing this module imports numba; `loader` does so in the background.
+Importing this module imports numba; a `Loader` does so in the background.
 """
 
 import hashlib

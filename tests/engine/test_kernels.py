@@ -12,9 +12,9 @@ from random_systems import STRAIGHT, random_rows, random_system
 from small_systems import base, dials, gap, rule, terms
 
 from fuzzystudio.engine import inference, kernels
+from fuzzystudio.engine.compiling import Loader
 from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.inference import infer
-from fuzzystudio.engine.kernels.loader import Loader
 from fuzzystudio.engine.kernels.translation import translate
 from fuzzystudio.engine.model import Output, System, Variable
 from fuzzystudio.engine.shapes import (
@@ -176,6 +176,6 @@ def test_a_failed_compilation_leaves_numpy_in_charge(monkeypatch, tmp_path):
 
     monkeypatch.setattr(config, "CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
-    monkeypatch.setattr(kernels, "_loader", Loader())
+    monkeypatch.setattr(kernels, "_loader", Loader(kernels._define, kernels._signature))
     assert not kernels.wait_for_kernels()
     assert base().evaluate([[5]])[0, 0] == approx(5)

@@ -4,17 +4,17 @@ The compiler makes so many objects that Python's collector then holds the GIL fo
 worker thread lets a child process fill numba's cache. The main thread simply compiles on first use.
 """
 
-import os
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
+from ...compiling import start_compiler
 from ...dataset import Column, Dataset, Task
 from ...learning import find_learner
 
@@ -39,14 +39,7 @@ def _child(task: Task) -> threading.Thread | None:
 
     def run() -> None:
         with suppress(OSError, subprocess.SubprocessError):
-            subprocess.run(
-                [sys.executable, "-P", "-c", f"from {__name__} import fill_cache; fill_cache({task!r})"],
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=PATIENCE_SECONDS,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+            start_compiler(partial(_fill_cache, task)).wait(PATIENCE_SECONDS)
 
     thread = threading.Thread(target=run, name="loop compiler", daemon=True)
     thread.start()
@@ -64,7 +57,7 @@ def _receipt(task: Task) -> Path | None:
     return Path(folder) / f"loops-{task}-{stamp}.done" if folder else None
 
 
-def fill_cache(task: Task) -> None:
+def _fill_cache(task: Task) -> None:
     """The child's work: a tiny run that calls every loop."""
     values = np.array([0.0, 1.0])
     data = Dataset((Column("x", values),), (Column("y", values, ("a", "b") if task == "classes" else ()),))

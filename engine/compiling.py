@@ -1,4 +1,4 @@
-"""Getting the compiled kernel without holding anyone up.
+"""Getting a function that numba compiles, without holding anyone up.
 
 A thread loads it from numba's cache. If it is not there, a child process compiles it first: the compiler would
 hold the GIL for long stretches, and could not be cut short at exit. The child finishes even if we exit, so that
@@ -10,6 +10,7 @@ import ctypes
 import gc
 import logging
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -46,9 +48,29 @@ def _no_collection() -> Iterator[None]:
             gc.enable()
 
 
+def start_compiler(work: Callable[[], object], **environment: str) -> "subprocess.Popen[bytes]":
+    """Call `work`, which must pickle, in a silent child process."""
+    child = subprocess.Popen(
+        [sys.executable, "-P", "-c", "import pickle, sys; pickle.load(sys.stdin.buffer)()"],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))} | environment,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+    assert child.stdin is not None
+    with child.stdin:
+        pickle.dump(work, child.stdin)
+    return child
+
+
 class Loader:
-    def __init__(self) -> None:
-        self.kernel: Callable[..., int] | None = None
+    """`define`, which must pickle, gives numba's cached function, and `signature` the one set of types to compile
+    it for. Both are called on the loader's thread. `environment` holds numba's settings for the compiler."""
+
+    def __init__(self, define: Callable[[], Any], signature: Callable[[], Any], **environment: str) -> None:
+        self._define, self._signature, self._environment = define, signature, environment
+        self.kernel: Any = None
         self._reset()
         atexit.register(self._close)
         if hasattr(os, "register_at_fork"):
@@ -76,69 +98,37 @@ class Loader:
     def _work(self) -> None:
         try:
             with self._in_numba, _no_collection():
-                kernel = self._define()
-                cached = self._load(kernel)
+                kernel, signature = self._cacheable(), self._signature()
+                cached = _load(kernel, signature)
             if not cached:
-                self._compile_in_child(Path(kernel.stats.cache_path))
+                private = {"NUMBA_CACHE_DIR": self._private_cache} if self._private_cache else {}
+                claim = Path(kernel.stats.cache_path) / f"{kernel.__qualname__.rpartition('.')[2]}.compiling"
+                work = partial(_fill_cache, self._define, signature, claim)
+                self._child = start_compiler(work, **self._environment, **private)
+                self._child.wait()
                 with self._in_numba:
-                    cached = self._load(kernel)
+                    cached = _load(kernel, signature)
             self.kernel = kernel if cached else None
-        # Whatever keeps numba from working here, the numpy path gives the same answers.
+        # Whatever keeps numba from working here, the plain path gives the same answers.
         except Exception:
             _log.info("The compiled kernel is not available", exc_info=True)
         finally:
             self._done.set()
 
-    def _define(self) -> Any:
+    def _cacheable(self) -> Any:
         from numba.core import config
 
-        from .machine import define
-
         try:
-            return define()
+            return self._define()
         except RuntimeError:
             # numba can write neither beside the package nor in the user's cache folder.
             settings: Any = config
             usual, self._private_cache = settings.CACHE_DIR, tempfile.mkdtemp(prefix="fuzzystudio-")
             settings.CACHE_DIR = self._private_cache
             try:
-                return define()
+                return self._define()
             finally:
                 settings.CACHE_DIR = usual
-
-    def _load(self, kernel: Any) -> bool:
-        """From the cache alone."""
-        from numba.core import event
-
-        from .machine import SIGNATURE
-
-        class Refusal(event.Listener):
-            def on_start(self, event: Any) -> None:
-                if event.data["dispatcher"] is kernel:
-                    raise _NotCachedError
-
-            def on_end(self, event: Any) -> None:
-                pass
-
-        with suppress(_NotCachedError), event.install_listener("numba:compile", Refusal()):
-            kernel.compile(SIGNATURE)
-            kernel.disable_compile()
-        return bool(kernel.signatures)
-
-    def _compile_in_child(self, cache: Path) -> None:
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        if self._private_cache:
-            environment["NUMBA_CACHE_DIR"] = self._private_cache
-        code = f"import sys; from {__name__} import fill_cache; fill_cache(sys.argv[1])"
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-c", code, str(cache)],
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        self._child.wait()
 
     def _close(self) -> None:
         # LLVM must not be at work while the process tears it down. So the thread is told to stop, which it
@@ -153,9 +143,26 @@ class Loader:
             shutil.rmtree(self._private_cache, ignore_errors=True)
 
 
-def fill_cache(cache: str) -> None:
+def _load(kernel: Any, signature: Any) -> bool:
+    """From the cache alone."""
+    from numba.core import event
+
+    class Refusal(event.Listener):
+        def on_start(self, event: Any) -> None:
+            if event.data["dispatcher"] is kernel:
+                raise _NotCachedError
+
+        def on_end(self, event: Any) -> None:
+            pass
+
+    with suppress(_NotCachedError), event.install_listener("numba:compile", Refusal()):
+        kernel.compile(signature)
+        kernel.disable_compile()
+    return bool(kernel.signatures)
+
+
+def _fill_cache(define: Callable[[], Any], signature: Any, claim: Path) -> None:
     """The child's work. Of several at once, as the workers of a pool start, one compiles and the rest wait."""
-    claim = Path(cache) / "kernel.compiling"
     while True:
         try:
             claim.touch(exist_ok=False)
@@ -166,8 +173,6 @@ def fill_cache(cache: str) -> None:
                     break
             time.sleep(0.1)
     try:
-        from .machine import SIGNATURE, define
-
-        define().compile(SIGNATURE)
+        define().compile(signature)
     finally:
         claim.unlink(missing_ok=True)
