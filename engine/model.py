@@ -43,8 +43,10 @@ class System:
             self.samples is None or 2 <= self.samples <= MAX_SAMPLES,
             f"The number of samples lies between 2 and {MAX_SAMPLES:,}",
         )
-        for number, rule in enumerate(self.rules, 1):
-            self._check_rule(rule, number)
+        for reference in sorted(self.references):
+            if fault := self._fault_in(*reference):
+                number = next(n for n, rule in enumerate(self.rules, 1) if reference in rule.references)
+                raise UserError(f"Rule {number}{fault}")
         for output in self.outputs:
             for term in output.terms:
                 self._check_consequent_term(term)
@@ -54,26 +56,20 @@ class System:
         # Worker processes get the model alone, without what has been cached on it.
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def _check_rule(self, rule: Rule, number: int) -> None:
-        def exists(variables: tuple[Variable, ...], variable: int, term: int) -> bool:
-            return 0 <= variable < len(variables) and 0 <= term < len(variables[variable].terms)
+    @cached_property
+    def references(self) -> frozenset[tuple[str, int, int]]:
+        """The terms that the rules name. They are few however many the rules are, so checking them is quick."""
+        return frozenset().union(*(rule.references for rule in self.rules))
 
-        for condition in rule.conditions:
-            side = self.inputs if condition.source == "input" else self.outputs
-            if not exists(side, condition.variable, condition.term):
-                raise UserError(f"Rule {number} refers to a term that does not exist")
-            if condition.source == "output" and self.outputs[condition.variable].kind in (
-                "sugeno",
-                "classes",
-            ):
-                raise UserError(f"Rule {number} tests the value of an output that has no fuzzy sets")
-        for consequent in rule.consequents:
-            if not exists(self.outputs, consequent.output, consequent.term):
-                raise UserError(f"Rule {number} concludes a term that does not exist")
-            if consequent.negated and not self.outputs[consequent.output].has_area:
-                raise UserError(
-                    f"Rule {number}: NOT in a consequent needs a Mamdani output defuzzified by area"
-                )
+    def _fault_in(self, side: str, index: int, term: int) -> str:
+        variables = self.inputs if side == "input" else self.outputs
+        if not (0 <= index < len(variables) and 0 <= term < len(variables[index].terms)):
+            return f" {'concludes' if side.startswith('then') else 'refers to'} a term that does not exist"
+        if side == "output" and self.outputs[index].kind in ("sugeno", "classes"):
+            return " tests the value of an output that has no fuzzy sets"
+        if side == "then not" and not self.outputs[index].has_area:
+            return ": NOT in a consequent needs a Mamdani output defuzzified by area"
+        return ""
 
     def _check_consequent_term(self, term: Term) -> None:
         match term.shape:
@@ -112,7 +108,8 @@ class System:
     def output_order(self) -> tuple[int, ...]:
         """The outputs, each after those that feed it."""
         feeders: dict[int, set[int]] = {index: set() for index in range(len(self.outputs))}
-        for rule in self.rules:
+        chained = any(side in ("output", "activation") for side, _, _ in self.references)
+        for rule in self.rules if chained else ():
             read = [condition.variable for condition in rule.conditions if condition.source != "input"]
             for consequent in rule.consequents if read else ():
                 feeders[consequent.output].update(read)
