@@ -213,6 +213,7 @@ class Window(QMainWindow):
         if spec.name not in self._workspaces:
             workspace = self._workspaces[spec.name] = spec.create(self.document, self.engine)
             workspace.switch_requested.connect(self.show_workspace)
+            workspace.command_requested.connect(lambda command: self.commands[command].trigger())
             workspace.complained.connect(self.message.error)
             workspace.noted.connect(self.message.say)
             self._stack.addWidget(workspace)

@@ -79,6 +79,9 @@ class Plot(pg.PlotWidget, Figure):
             self.axis_names = x_name, y_name
             self.chart.setLabel("bottom", html.escape(shortened(x_name, 70)))
             self.chart.setLabel("left", html.escape(shortened(y_name)))
+            for side in ("left", "bottom"):
+                # pyqtgraph centres a name only when its axis is resized.
+                self.chart.getAxis(side).resizeEvent()
             self.setAccessibleName(f"Plot of {y_name} against {x_name}")
 
     def name_ticks(self, side: str, names: Sequence[str]) -> None:

@@ -25,6 +25,8 @@ FigureMaker = Callable[[Project, list[str]], Figure]
 class Workspace(QWidget):
     # Asks the window for the workspace with this name.
     switch_requested = Signal(str)
+    # Asks the window for the menu command with this name.
+    command_requested = Signal(str)
     # An error or a note for the window's message line, where the workspace has no better place for it.
     complained = Signal(str)
     noted = Signal(str)
