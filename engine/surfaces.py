@@ -9,8 +9,8 @@ from .dataset import Dataset
 from .errors import UserError
 from .flags import Flag
 from .handles import on_grid, round_step
-from .inference import infer, trace
-from .model import System, Variable
+from .inference import Inference, infer, trace
+from .model import Model, System, Variable
 
 CURVE_POINTS = 400
 
@@ -19,7 +19,7 @@ CURVE_POINTS = 400
 class Surface:
     """Arrays have shape (len(ys), len(xs)). A curve has no `y`, and one row."""
 
-    system: System
+    system: Model
     x: int
     y: int | None
     output: int
@@ -52,7 +52,7 @@ def typed_value(variable: Variable, place: float) -> float:
 
 
 def slice_rows(
-    system: System, probe: Floats, x: int, y: int | None, resolution: int
+    system: Model, probe: Floats, x: int, y: int | None, resolution: int
 ) -> tuple[Floats, Floats, Floats]:
     """The places along each axis, and a row for each point of their grid."""
 
@@ -71,23 +71,30 @@ def slice_rows(
     return xs, ys, rows
 
 
-def random_rows(system: System, count: int) -> Floats:
+def random_rows(system: Model, count: int) -> Floats:
     """Rows spread evenly over the inputs' ranges, the same every time."""
     low, high = np.array([extent(variable) for variable in system.inputs]).reshape(-1, 2).T
     rows = np.random.default_rng(0).uniform(low, high, (count, len(low)))
     return np.where([bool(variable.categories) for variable in system.inputs], np.abs(np.round(rows)), rows)
 
 
+def _at_points(system: Model, rows: Floats, output: int) -> tuple[Inference, Floats | None]:
+    """The answers at points that form no sequence and, if the output is classes, their degrees."""
+    classes = system.outputs[output].kind == "classes"
+    if not isinstance(system, System):
+        return system.answer(rows), system.class_degrees(rows) if classes else None
+    if not classes:
+        return infer(system, rows, in_sequence=False), None
+    firing, result = trace(system, rows)
+    return result, firing.activations[output]
+
+
 def sample_surface(
-    system: System, probe: Floats, x: int, y: int | None, output: int = 0, resolution: int = 100
+    system: Model, probe: Floats, x: int, y: int | None, output: int = 0, resolution: int = 100
 ) -> Surface:
     xs, ys, rows = slice_rows(system, probe, x, y, CURVE_POINTS if y is None else resolution)
-    shape, strength = (len(ys), len(xs)), None
-    if system.outputs[output].kind == "classes":
-        firing, result = trace(system, rows)
-        strength = np.clip(firing.activations[output].max(axis=0, initial=0), 0, 1).reshape(shape)
-    else:
-        result = infer(system, rows, in_sequence=False)
+    shape, (result, degrees) = (len(ys), len(xs)), _at_points(system, rows, output)
+    strength = None if degrees is None else np.clip(degrees.max(axis=0, initial=0), 0, 1).reshape(shape)
     uncovered = (result.flags[:, output] & Flag.NO_RULE.value).astype(bool).reshape(shape)
     values = result.values[:, output].reshape(shape)
     return Surface(system, x, y, output, xs, ys, values, uncovered, strength)
@@ -110,7 +117,7 @@ def typical_row(inputs: tuple[Variable, ...], data: Dataset | None = None) -> Fl
     return np.array([typical(variable) for variable in inputs])
 
 
-def inputs_by_influence(system: System, rows: Floats | None = None) -> list[int]:
+def inputs_by_influence(system: Model, rows: Floats | None = None) -> list[int]:
     """The inputs, first those whose shuffling among the rows changes the answers most."""
     rows = random_rows(system, 300) if rows is None else rows
     rows = np.random.default_rng(0).permutation(rows[:: 1 + len(rows) // 600])
@@ -120,8 +127,8 @@ def inputs_by_influence(system: System, rows: Floats | None = None) -> list[int]
 
     def answers(rows: Floats) -> Floats:
         if system.class_output is None:
-            return infer(system, rows).values[:, output]
-        return trace(system, rows)[0].activations[output]
+            return system.answer(rows).values[:, output]
+        return system.class_degrees(rows, output)
 
     def influence(index: int) -> float:
         shuffled = rows.copy()
@@ -132,7 +139,7 @@ def inputs_by_influence(system: System, rows: Floats | None = None) -> list[int]
     return sorted(range(len(system.inputs)), key=lambda index: -influence(index))
 
 
-def telling_row(system: System, data: Dataset) -> Floats:
+def telling_row(system: Model, data: Dataset) -> Floats:
     """Where to hold a classifier's other inputs, so that the plot over the two that matter most is true to it.
 
     Medians belong to the largest class, and a slice through them often shows that class alone. So among some
@@ -147,8 +154,8 @@ def telling_row(system: System, data: Dataset) -> Floats:
     candidates[:, axes] = typical[axes]
     slices = np.repeat(candidates[:, None], len(rows), axis=1)
     slices[:, :, axes] = rows[:, axes]
-    sliced = infer(system, slices.reshape(-1, len(typical)), compiled=False)
-    decided = infer(system, rows).values[:, system.class_output]
+    sliced = _at_points(system, slices.reshape(-1, len(typical)), system.class_output)[0]
+    decided = system.answer(rows).values[:, system.class_output]
     agrees = (sliced.values[:, system.class_output] == np.tile(decided, len(candidates))) & (
         sliced.flags[:, system.class_output] & (Flag.NO_RULE | Flag.TIED).value == 0
     )
