@@ -110,6 +110,7 @@ def surface_difference(surface: Surface, second: System, probe: Floats) -> tuple
         values=theirs.reshape(shape),
         uncovered=np.isnan(theirs).reshape(shape),
         strength=None if surface.strength is None else np.full(shape, 0.7),
+        boxes=None,
     )
     difference = Surface(
         System(inputs=first.inputs, outputs=(shown,)),

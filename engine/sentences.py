@@ -127,8 +127,26 @@ def consequent_text(system: System, consequent: Consequent, digits: int = 4) -> 
     return f"{output.name} is {hedges}{term_name(output, consequent.term)}"
 
 
+def _class_evidence(system: System, rule: Rule, digits: int) -> str:
+    """What a rule does to the classes' scores, the best first; empty if it does anything else."""
+    effects = []
+    for part in rule.consequents:
+        shape = system.outputs[part.output].terms[part.term].shape
+        if not isinstance(shape, Singleton) or not (scored := _scored_class(system, part.output)):
+            return ""
+        effects.append((shape.value, scored))
+    if not rule.antecedent.parts:
+        return ", ".join(f"{name} starts at {number(value, digits)}" for value, name in effects)
+    said = [_evidence(value, name, digits) for value, name in sorted(effects, key=lambda effect: -effect[0])]
+    return ", ".join(
+        [f"it {text}" for text in said[:1]] + [text.removeprefix("speaks ") for text in said[1:]]
+    )
+
+
 def sentence(system: System, rule: Rule, digits: int = 4) -> str:
-    consequents = " AND ".join(consequent_text(system, consequent, digits) for consequent in rule.consequents)
+    consequents = _class_evidence(system, rule, digits) or " AND ".join(
+        consequent_text(system, consequent, digits) for consequent in rule.consequents
+    )
     weight = "" if rule.weight == 1 else f" WITH {number(rule.weight, digits)}"
     return f"IF {antecedent_text(system, rule.antecedent)} THEN {consequents or 'nothing'}{weight}"
 

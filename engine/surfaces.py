@@ -11,6 +11,7 @@ from .flags import Flag
 from .handles import on_grid, round_step
 from .inference import Inference, infer, trace
 from .model import Model, System, Variable
+from .rule_boxes import Box, boxes_in_slice
 
 CURVE_POINTS = 400
 
@@ -30,6 +31,8 @@ class Surface:
     uncovered: Booleans
     # For classes, the winner's degree.
     strength: Floats | None
+    # If the rules are hyperboxes, those that reach into the slice.
+    boxes: tuple[Box, ...] | None = None
 
     @property
     def levels(self) -> tuple[float, float]:
@@ -97,7 +100,8 @@ def sample_surface(
     strength = None if degrees is None else np.clip(degrees.max(axis=0, initial=0), 0, 1).reshape(shape)
     uncovered = (result.flags[:, output] & Flag.NO_RULE.value).astype(bool).reshape(shape)
     values = result.values[:, output].reshape(shape)
-    return Surface(system, x, y, output, xs, ys, values, uncovered, strength)
+    boxes = boxes_in_slice(system, probe, x, y, output) if isinstance(system, System) else None
+    return Surface(system, x, y, output, xs, ys, values, uncovered, strength, boxes)
 
 
 def typical_row(inputs: tuple[Variable, ...], data: Dataset | None = None) -> Floats:

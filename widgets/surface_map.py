@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QKeyEvent, QLinearGradient, QMouseEvent, QPainter
 
 from ..engine.arrays import Booleans, Floats
+from ..engine.rule_boxes import Box, Span
 from ..engine.sentences import number
 from ..engine.surfaces import Surface, extent, typed_value
 from .figure import Numbers
@@ -84,6 +85,8 @@ class SurfaceMap(Plot):
         key: list[KeyEntry] = [(series_colour(index), "■", name) for index, name in enumerate(classes)]
         if self.cases and classes:
             key += [(look.text, "✕", "wrong"), (look.text, "□", "unclassified")]
+        if surface.boxes is not None:
+            key += [(look.text, "▭", "core"), (look.text, "╌", "support")]
         # The entry stays even while nothing is hatched, or the plot would jump when a drag opens a hole.
         self.set_key([*key, (look.muted, "▨", "no rule fires")])
         self._uncovered = _outlines(surface)
@@ -105,18 +108,43 @@ class SurfaceMap(Plot):
             # Samples lie on the edges of the range, so half of each outer pixel falls outside it.
             samples = QRectF(0.5, 0.5, len(surface.xs) - 1, len(surface.ys) - 1)
             painter.drawImage(QRectF(*corners), self._image, samples)
-            painter.strokePath(
-                self.path(*self._contours.T), pen(faded("#ffffff" if self._has_scale else look.text, 0.55))
-            )
+            # Contours would be taken for the boxes' lines.
+            if not (surface.boxes and self._has_scale):
+                contour = faded("#ffffff" if self._has_scale else look.text, 0.55)
+                painter.strokePath(self.path(*self._contours.T), pen(contour))
         painter.fillPath(
             self.path(*self._uncovered.T), QBrush(QColor(look.muted), Qt.BrushStyle.BDiagPattern)
         )
+        if surface.boxes:
+            self._paint_boxes(painter, surface.boxes)
         if self.cases:
             self._paint_cases(painter, surface, self.cases)
         if self._probe and np.isfinite(self._probe[0]):
             self._paint_probe(painter, surface, self._probe)
         if self._has_scale:
             self._paint_scale(painter, surface)
+
+    def _paint_boxes(self, painter: QPainter, boxes: Sequence[Box]) -> None:
+        def rectangle(spans: tuple[Span, Span], inset: float) -> QRectF:
+            # An open side ends just inside the plot, each term's at another depth, so that none hides another.
+            limits = self.area.adjusted(inset, inset, -inset, -inset)
+            across, down = self.to_pixels(*spans)
+            left, right = np.where(
+                np.isinf(across), (limits.left(), limits.right()), np.clip(across, -1e5, 1e5)
+            )
+            low, high = np.where(np.isinf(down), (limits.bottom(), limits.top()), np.clip(down, -1e5, 1e5))
+            return QRectF(QPointF(left, high), QPointF(right, low)).normalized()
+
+        for box in boxes:
+            # On a heat map, the term's own colour would be lost.
+            colour = "#ffffff" if self._has_scale else series_colour(box.term)
+            inset, alpha = 2 + 2.5 * (box.term % 3), 0.35 + 0.65 * box.degree
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(pen(faded(colour, 0.8 * alpha), 1, dashed=True))
+            painter.drawRect(rectangle(box.support, inset))
+            painter.setBrush(faded(colour, 0 if self._has_scale else 0.08))
+            painter.setPen(pen(faded(colour, alpha), 1.8))
+            painter.drawRect(rectangle(box.core, inset))
 
     def _paint_cases(self, painter: QPainter, surface: Surface, cases: Cases) -> None:
         across, down = self.to_pixels(cases.x, cases.y)

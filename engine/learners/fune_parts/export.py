@@ -20,6 +20,8 @@ def system_of(network: Network, data: Dataset) -> System:
     effects = np.column_stack([scale * network.weights, 0.5 + scale * network.biases])
     if len(effects) < len(target.categories):
         effects = np.vstack([np.append(-effects[0, :-1], 1 - effects[0, -1]), effects])
+    # The numbers that the rules show are then the exact ones, and a trace of a weight says nothing at all.
+    effects = effects.round(3) + 0.0
 
     used = set(terms.owners[rules.first]) | set(terms.owners[rules.second])
     own: list[list[Term]] = [[] for _ in data.inputs]

@@ -42,7 +42,7 @@ def keep_room(widget: QWidget) -> None:
 
 def _brief(system: System, rule: Rule) -> str:
     """A rule without its equations, which would fill the list."""
-    if any(output.kind == "sugeno" for output in system.outputs):
+    if any(output.kind == "sugeno" and output.defuzzifier != "weighted-sum" for output in system.outputs):
         return f"IF {antecedent_text(system, rule.antecedent)} THEN …"
     return sentence(system, rule)
 
