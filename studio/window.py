@@ -214,6 +214,7 @@ class Window(QMainWindow):
             workspace = self._workspaces[spec.name] = spec.create(self.document, self.engine)
             workspace.switch_requested.connect(self.show_workspace)
             workspace.command_requested.connect(lambda command: self.commands[command].trigger())
+            workspace.training_requested.connect(lambda recipe: self.show_workspace("train").train_by(recipe))
             workspace.complained.connect(self.message.error)
             workspace.noted.connect(self.message.say)
             self._stack.addWidget(workspace)

@@ -13,6 +13,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ...engine.errors import UserError
+from ...engine.runs import Recipe
 from ...projects.project import Project
 from ...widgets.figure import Figure
 from ..document import Document
@@ -25,6 +26,8 @@ FigureMaker = Callable[[Project, list[str]], Figure]
 class Workspace(QWidget):
     # Asks the window for the workspace with this name.
     switch_requested = Signal(str)
+    # Asks Train to learn from the current table by this Recipe.
+    training_requested = Signal(object)
     # Asks the window for the menu command with this name.
     command_requested = Signal(str)
     # An error or a note for the window's message line, where the workspace has no better place for it.
@@ -46,6 +49,10 @@ class Workspace(QWidget):
 
     def open_file(self, path: Path) -> None:
         """Take a file with one of the spec's suffixes."""
+        raise NotImplementedError
+
+    def train_by(self, recipe: Recipe) -> None:
+        """Answer another workspace's `training_requested`."""
         raise NotImplementedError
 
     @property

@@ -152,6 +152,12 @@ class TrainWorkspace(Workspace):
             self.trainer.read(path)
             self.message.say("")
 
+    def train_by(self, recipe: Recipe) -> None:
+        if table := self.document.settled.table:
+            self.recipe_panel.show_recipe(recipe, table.task)
+        if self.train_button.isEnabled():
+            self._train()
+
     def settle(self) -> None:
         self.trainer.keep_now()
 
