@@ -105,8 +105,12 @@ class Pool:
         ]
 
 
-def pool(panel: Panel, threshold: float = THRESHOLD) -> Pool:
+def check_threshold(threshold: float) -> None:
     require(0 <= threshold <= 1, f"The calibration threshold lies between 0 and 1, not {threshold:g}")
+
+
+def pool(panel: Panel, threshold: float = THRESHOLD) -> Pool:
+    check_threshold(threshold)
     history = panel.history
     scores = Scores(history.counts[-1], history.calibration[-1], history.information[-1])
     weights = scores.weights(threshold)

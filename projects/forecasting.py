@@ -1,5 +1,6 @@
 """From a project's table and experts to what a forecast needs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from ..engine.errors import UserError, require
 from ..engine.forecasting.investing import Reading, assumed_reading
 from ..engine.forecasting.market import Market
 from ..engine.forecasting.revision import RevisionOptions
-from ..engine.forecasting.strategies import Comparison
+from ..engine.forecasting.strategies import Comparison, compare
 from ..engine.forecasting.vocabulary import forecast_vocabulary
 from ..engine.model import System
 from ..engine.options import make_options
@@ -38,26 +39,62 @@ class Record:
     notes: tuple[str, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    table: Table
+    record: Record
+    comparison: Comparison
+
+    def times(self) -> tuple[str, list[str]]:
+        """What tells the held-out rows apart, and its value in each."""
+        table, rows = self.table, self.record.held_out_rows
+        if table.timeline is None:
+            return "line", [str(line) for line in table.lines[rows]]
+        times = list(table.grid.by_name[table.timeline.column])
+        return table.timeline.column, [times[row] for row in rows]
+
+    def save(self, path: Path) -> None:
+        """Write each held-out row's return, what each strategy forecast for it, and the return curves."""
+        comparison = self.comparison
+        strategies = [outcome.investment for outcome in comparison.outcomes.values()]
+        header, values = zip(
+            self.times(),
+            (f"{comparison.market.target} return", comparison.baselines[0].returns),
+            *((f"{one.name}: forecast", one.signals) for one in strategies),
+            *((f"{one.name}: summed return", one.curve) for one in comparison.investments),
+            strict=True,
+        )
+        with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+            write_csv(stream, header, zip(*values, strict=True))
+
+
 def series_names(table: Table) -> list[str]:
     """The columns of numbers that neither count the rows nor are ignored."""
     return [
         column.name
         for column in table.columns
-        if column.role == "target"
-        or (column.role == "number" and table.grid.by_name[column.name].number_count)
+        if column.role in ("target", "number") and table.grid.by_name[column.name].kind == "numbers"
     ]
 
 
+def usual_target(table: Table) -> str | None:
+    """The table's own target or, if that holds no numbers, the last series."""
+    names = series_names(table)
+    return next(
+        (name for name in (*(c.name for c in table.targets), *reversed(names)) if name in names), None
+    )
+
+
 def target_of(table: Table, column: str | None) -> str:
-    require(table.has_rows and (column or table.targets), f"{table.name}: {table.problem}")
-    return table.grid.column(column).name if column else table.targets[0].name
+    require(table.has_rows, f"{table.name}: {table.problem}")
+    if name := column or usual_target(table):
+        return table.grid.column(name).name
+    raise UserError(f"{table.name}: There is no column of numbers to forecast")
 
 
 def read_record(table: Table, session: ForecastSession) -> Record:
     target = target_of(table, session.column)
-    # The table takes its last column for a target, even one of text.
-    names = [name for name in series_names(table) if table.grid.by_name[name].kind == "numbers"]
-    names = list(dict.fromkeys([*names, target]))
+    names = list(dict.fromkeys([*series_names(table), target]))
     require(len(names) <= MAX_SERIES, f"A forecast reads at most {MAX_SERIES} series; ignore some columns")
     values, order = {name: table.series(name) for name in names}, _time_order(table)
     reading = session.reading or assumed_reading(values[target])
@@ -130,6 +167,15 @@ def options_of(project: Project) -> RevisionOptions:
     return make_options(RevisionOptions, session_of(project).settings)
 
 
+def comparing(project: Project) -> Iterator[Forecast | None]:
+    """Yield None at each point to stop at, and the strategies' comparison last."""
+    if (table := table_of(project)) is None:
+        raise UserError("The project has nothing to forecast; choose a table in Explore, under Forecast")
+    record = read_record(table, session_of(project))
+    for comparison in compare(record.market, experts_of(project), options_of(project)):
+        yield comparison and Forecast(table, record, comparison)
+
+
 def with_session(project: Project, **changes: Any) -> Project:
     return replace(project, forecast=replace(session_of(project), **changes))
 
@@ -150,21 +196,3 @@ def with_record(project: Project, key: int) -> Project:
 
 def with_expert(project: Project, field: ExpertField, system: System) -> Project:
     return with_session(project.with_design(Design(system)), **{field: project.next_key})
-
-
-def save_forecasts(path: Path, table: Table, record: Record, comparison: Comparison) -> None:
-    """Write each held-out row's return, what each strategy forecast for it, and the return curves."""
-    rows = record.held_out_rows
-    if table.timeline:
-        times = list(table.grid.by_name[table.timeline.column])
-        columns: list[tuple[str, Any]] = [(table.timeline.column, [times[row] for row in rows])]
-    else:
-        columns = [("line", table.lines[rows])]
-    columns.append((f"{record.market.target} return", comparison.baselines[0].returns))
-    columns += [
-        (f"{o.investment.name}: forecast", o.investment.signals) for o in comparison.outcomes.values()
-    ]
-    columns += [(f"{one.name}: summed return", one.curve) for one in comparison.investments]
-    header, values = zip(*columns, strict=True)
-    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
-        write_csv(stream, header, zip(*values, strict=True))

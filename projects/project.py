@@ -11,6 +11,7 @@ from .sessions.clustering import ClusteringSession
 from .sessions.control import ControlSession
 from .sessions.dependencies import DependenciesSession
 from .sessions.forecast import ForecastSession
+from .sessions.fusion import FusionSession
 from .sessions.pooling import PoolingSession
 from .sessions.relations import RelationsSession
 from .tables import Table
@@ -54,6 +55,7 @@ class Project:
     control: ControlSession | None = None
     dependencies: DependenciesSession | None = None
     forecast: ForecastSession | None = None
+    fusion: FusionSession | None = None
     pooling: PoolingSession | None = None
     relations: RelationsSession | None = None
     # The keys of the system being edited, and of the table that Train shows.

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from ..engine.forecasting.claims import WeightChange
+from ..engine.forecasting.claims import WeightChange, weights_by_rule
 from ..engine.forecasting.investing import Investment
 from ..engine.forecasting.strategies import Comparison, Strategy
+from ..engine.model import System
 from ..engine.pooling import Pool
 from ..engine.sentences import counted, number
 
@@ -16,6 +17,8 @@ NO_PROMISE = "Trading costs are left out, and past returns promise no profit."
 ALL_ELIMINATED = (
     "Every source is eliminated, so there is no pooled forecast. Lower the threshold to admit the best."
 )
+POOLED_HEADER = ("Quantity", "Forecast", "5%", "50%", "95%", "True value")
+MOST_NAMED = 10
 
 
 def amount(value: float, unit: str) -> str:
@@ -53,6 +56,15 @@ def weight_rows(changes: Sequence[WeightChange]) -> Rows:
     return ("Rule", "Before", "After"), rows
 
 
+def derived_weight_rows(sources: Sequence[System], result: System) -> Rows:
+    """Each rule's weight in the systems that went in, and in the one that came out."""
+    header = ("Before", "After") if len(sources) == 1 else (*(source.name for source in sources), "Fused")
+    return ("Rule", *header), [
+        (rule, *("–" if weight is None else f"{weight:.3f}" for weight in weights))
+        for rule, weights in weights_by_rule(*sources, result)
+    ]
+
+
 def verdict(investment: Investment, baselines: Sequence[Investment], unit: str) -> str:
     """How following a forecast did beside each plain way, also when it lost."""
 
@@ -61,9 +73,10 @@ def verdict(investment: Investment, baselines: Sequence[Investment], unit: str) 
         how = "the same as" if abs(lead) < 1e-9 else "more than" if lead > 0 else "less than"
         return f"{how} “{other.name.lower()}” ({amount(other.total, unit)})"
 
+    *others, final = map(against, baselines)
     return (
         f"{investment.name}: {amount(investment.total, unit)} over {counted(len(investment.returns), 'unseen row')}, "
-        f"{' and '.join(map(against, baselines))}."
+        f"{', '.join(others)} and {final}."
     )
 
 
@@ -98,6 +111,19 @@ def source_rows(result: Pool) -> Rows:
         for name, counts, calibration, information, weight in entries
     ]
     return ("Source", "True values by interval", "Calibration", "Information", "Weight"), rows
+
+
+def elimination(result: Pool) -> str:
+    if not result.weights.any():
+        return ALL_ELIMINATED
+    names = result.eliminated
+    more = f" and {len(names) - MOST_NAMED:,} more" * (len(names) > MOST_NAMED)
+    return f"Eliminated below {result.threshold:g}: {', '.join(names[:MOST_NAMED]) or 'none'}{more}"
+
+
+def pooled_row(result: Pool, place: int) -> Sequence[str]:
+    values = result.forecasts[place], *result.quantiles[place], result.panel.truths[place]
+    return result.panel.quantities[place], *("–" if math.isnan(value) else number(value) for value in values)
 
 
 def as_text(table: Rows) -> str:

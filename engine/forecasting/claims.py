@@ -56,14 +56,18 @@ class WeightChange:
     after: float | None
 
 
-def weight_changes(before: System, after: System) -> tuple[WeightChange, ...]:
-    """Each rule in force in either system, with its weight in both."""
+def weights_by_rule(*systems: System) -> list[tuple[str, list[float | None]]]:
+    """Each rule in force in any of the systems, with its weight in each; None where it is absent."""
     found: dict[Hashable, tuple[str, list[float | None]]] = {}
-    for side, system in enumerate((before, after)):
+    for side, system in enumerate(systems):
         claims = Claims(system)
         for rule in system.rules:
             if rule.enabled:
                 key = claims.premise(rule), claims.conclusion(rule)
-                _, weights = found.setdefault(key, (wording(system, rule), [None, None]))
+                _, weights = found.setdefault(key, (wording(system, rule), [None] * len(systems)))
                 weights[side] = (weights[side] or 0.0) + rule.weight
-    return tuple(WeightChange(text, *weights) for text, weights in found.values())
+    return list(found.values())
+
+
+def weight_changes(before: System, after: System) -> tuple[WeightChange, ...]:
+    return tuple(WeightChange(text, *weights) for text, weights in weights_by_rule(before, after))

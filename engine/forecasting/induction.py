@@ -53,6 +53,12 @@ def induce(vocabulary: System, data: Dataset, inputs: Sequence[int] | None = Non
     return replace(vocabulary, name="Induced rules", rules=tuple(rules))
 
 
+def tested_inputs(system: System) -> list[int] | None:
+    """The inputs that the rules in force test. Rules induced on just these can agree or conflict with them."""
+    conditions = (c for rule in system.rules if rule.enabled for c in rule.conditions)
+    return sorted({c.variable for c in conditions if c.source == "input"}) or None
+
+
 def informative_inputs(vocabulary: System, data: Dataset, most: int) -> list[int]:
     """Inputs added one by one, while splitting the rows by their terms predicts a left-out row better."""
     rows, targets = rows_and_targets(vocabulary, data)

@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..model import System
 from .claims import WeightChange, weight_changes
 from .fusion import Fusion, fuse
-from .induction import induce, informative_inputs
+from .induction import induce, informative_inputs, tested_inputs
 from .investing import Investment, plain_investments
 from .market import Market
 from .revision import RevisionOptions, has_rules, revise
@@ -95,8 +95,7 @@ def compare(
         results: dict[Strategy, Fusion] = {"as-written": start, "revise-fused": (yield from revised(start))}
     else:
         start = _fused(written)
-        mentioned = {c.variable for rule in start.system.rules if rule.enabled for c in rule.conditions}
-        induced = Fusion(induce(start.system, data, sorted(mentioned) or None))
+        induced = Fusion(induce(start.system, data, tested_inputs(start.system)))
         results = {"as-written": start, "fuse-induced": _fused([start, induced])}
         results["revise-fused"] = yield from revised(start)
         singly = []

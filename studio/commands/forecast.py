@@ -8,7 +8,7 @@ import typer
 
 from ...engine.errors import require
 from ...engine.forecasting.investing import Reading
-from ...engine.forecasting.strategies import DEFAULT_STRATEGY, Comparison, Strategy, compare
+from ...engine.forecasting.strategies import DEFAULT_STRATEGY, Comparison, Strategy
 from ...engine.learning import last
 from ...engine.model import System
 from ...projects import forecasting, load_system
@@ -81,14 +81,15 @@ def command(
     project = forecasting.with_session(project, settings=asdict(options))
     for field, path in zip(EXPERT_FIELDS, files, strict=False):
         project = forecasting.with_expert(project, field, _expert(path, list(record.market.returns)))
-    comparison = last(compare(record.market, forecasting.experts_of(project), options))
-    assert comparison is not None
+    forecast = last(forecasting.comparing(project))
+    assert forecast is not None
+    comparison = forecast.comparison
     strategy = comparison.shown(strategy)
     fusion = comparison.outcomes[strategy].fusion
     if output and suffix == SUFFIX:
         save_project(project.with_design(Design(fusion.system)), output)
     elif output:
-        forecasting.save_forecasts(output, table, record, comparison)
+        forecast.save(output)
     print_notes([*table.grid.notes, *record.notes, *fusion.notes])
     return print_json(_as_json(comparison, strategy)) if as_json else print(_as_text(comparison, strategy))
 

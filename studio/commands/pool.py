@@ -8,7 +8,6 @@ import typer
 
 from ...engine.errors import require
 from ...engine.pooling import THRESHOLD
-from ...engine.sentences import number
 from ...projects.files import about
 from ...projects.panels import read_panel
 from ...projects.pooling import Pooled
@@ -67,15 +66,13 @@ def command(
 
 def _as_text(pooled: Pooled) -> str:
     result = pooled.pool
-    parts = [wording.as_text(wording.source_rows(result))]
-    open_rows = [row for row in pooled.forecast_rows() if math.isnan(row[1])]
-    if not result.weights.any():
-        parts.append(wording.ALL_ELIMINATED)
-    else:
-        parts.append(f"Eliminated below {result.threshold:g}: {', '.join(result.eliminated) or 'none'}")
-        title = "Open quantity" if open_rows else "Last quantity"
-        rows = [(row[0], *map(number, row[2:6])) for row in open_rows or list(pooled.forecast_rows())[-1:]]
-        parts.append(wording.as_text(((title, "Pooled forecast", "5%", "50%", "95%"), rows)))
+    parts = [wording.as_text(wording.source_rows(result)), wording.elimination(result)]
+    if result.weights.any():
+        truths = result.panel.truths
+        places = [place for place, truth in enumerate(truths) if math.isnan(truth)] or [len(truths) - 1]
+        parts.append(
+            wording.as_text((wording.POOLED_HEADER, [wording.pooled_row(result, p) for p in places]))
+        )
     if pooled.investments:
         parts.append(wording.as_text(wording.investment_rows(pooled.investments, pooled.unit)))
         parts.append(f"Each row is forecast with weights from earlier rows alone. {wording.NO_PROMISE}")

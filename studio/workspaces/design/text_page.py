@@ -37,8 +37,15 @@ class TextPage(QWidget):
         self.editor.textChanged.connect(self._pause.start)
         self.editor.complete = lambda line: self._script.completions(line)
 
+    @property
+    def system(self) -> System | None:
+        return self.document.settled.system
+
+    def keep(self, system: System) -> None:
+        self.document.edit_system("Type rules", system)
+
     def refresh(self) -> None:
-        system = self.document.settled.system or System()
+        system = self.system or System()
         if _wording(system) != self._shown:
             self._shown = _wording(system)
             self._pause.stop()
@@ -62,7 +69,7 @@ class TextPage(QWidget):
             self._apply()
 
     def _apply(self) -> None:
-        system = self.document.settled.system
+        system = self.system
         if system is None or _wording(system) != self._shown:
             return
         rules, mistakes = self._script.read(self.editor.toPlainText())
@@ -72,7 +79,7 @@ class TextPage(QWidget):
             try:
                 changed = replace(system, rules=tuple(rules))
                 self._shown = _wording(changed)
-                self.document.edit_system("Type rules", changed)
+                self.keep(changed)
             except UserError as error:
                 problem = str(error)
         self.has_mistakes = bool(problem)

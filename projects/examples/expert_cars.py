@@ -1,0 +1,53 @@
+"""A fictitious mechanic's rules of thumb for fuel economy, revised by the cars' data."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.forecasting.vocabulary import SETS, table_vocabulary
+from ...engine.runs import Recipe
+from ..project import Design, Project, View
+from ..sessions.fusion import FusionSession
+from ..tables import read_table
+from . import Example
+from ._drawing import with_rules
+from .auto_mpg import DATA
+
+# The last rule is wrong on purpose, for the data to overrule.
+RULES = (
+    "IF weight is high THEN miles per gallon is very low WITH very high certainty",
+    "IF weight is medium THEN miles per gallon is low WITH medium certainty",
+    "IF weight is low THEN miles per gallon is high WITH high certainty",
+    "IF weight is low AND model year is high THEN miles per gallon is highest WITH medium certainty",
+    "IF horsepower is high AND model year is low THEN miles per gallon is lowest WITH medium certainty",
+    "IF horsepower is high THEN miles per gallon is high WITH low certainty",
+)
+
+
+def build() -> Project:
+    from ...engine.training import fit
+
+    table = read_table(DATA)
+    vocabulary = table_vocabulary(data := table.dataset())
+    inputs = tuple(v for v in vocabulary.inputs if v.name in ("horsepower", "weight", "model year"))
+    mechanic = with_rules(replace(vocabulary, name="Mechanic", inputs=inputs), *RULES)
+    project = Project(view=View("fusion"), fusion=FusionSession("revise", system=2, table=1))
+    project = project.with_table(table, 1).with_design(Design(mechanic, 1), 2)
+    start = replace(mechanic, name="Mechanic, trained")
+    return project.with_run(fit(data, Recipe("weighted-rules", start=start), folds=0), 1)
+
+
+def thumbnail() -> Floats:
+    return np.array([shape.degree(np.linspace(-2.5, 2.5, 80)) for shape in SETS])
+
+
+EXAMPLE = Example(
+    "Rules of thumb",
+    "Weighted rules, revised by data",
+    "See what the cars' data makes of each rule's weight, and under Sets how the terms moved. The mechanic is "
+    "fictitious. Press Train under Train to score the weighted-rules learner on unseen rows.",
+    order=135,
+    build=build,
+    thumbnail=thumbnail,
+)

@@ -1,0 +1,47 @@
+"""An expert's rules as text. What is typed becomes that expert's system in the project."""
+
+from dataclasses import replace
+
+from ....engine.model import System
+from ....projects.forecasting import session_of
+from ....projects.project import Project
+from ....projects.sessions.forecast import ExpertField
+from ....widgets.controls import label
+from ...document import Document
+from ...engine_thread import EngineThread
+from ..design.text_page import TextPage
+
+
+class ExpertRules(TextPage):
+    def __init__(self, document: Document, engine: EngineThread, field: ExpertField) -> None:
+        super().__init__(document, engine)
+        self._field = field
+        self.heading = label(style="heading")
+
+    @property
+    def _key(self) -> int:
+        return getattr(session_of(self.document.settled), self._field) or 0
+
+    @property
+    def system(self) -> System | None:
+        design = self.document.settled.designs.get(self._key)
+        return design.system if design else None
+
+    def keep(self, system: System) -> None:
+        def typed(project: Project) -> Project:
+            return project.with_design(replace(project.designs[self._key], system=system), self._key)
+
+        self.document.edit("Type rules", typed)
+
+    def refresh(self) -> None:
+        super().refresh()
+        system = self.system
+        for part in (self, self.heading):
+            part.setVisible(system is not None)
+        if system and system.inputs and system.outputs:
+            series, output = system.inputs[-1].name, system.outputs[0].name
+            self.heading.setText(system.name)
+            self.editor.setAccessibleName(f"Rules of {system.name}")
+            self.editor.setPlaceholderText(
+                f"A rule per line, such as: IF {series} is decreasing THEN {output} is increase WITH low certainty"
+            )

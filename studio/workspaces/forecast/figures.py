@@ -1,0 +1,27 @@
+"""The return curves, for the workspace and for `fuzzystudio plot`."""
+
+from ....engine.forecasting.strategies import DEFAULT_STRATEGY, Strategy
+from ....engine.learning import last
+from ....projects.forecasting import Forecast, comparing
+from ....projects.project import Project
+from ....widgets.return_plot import ReturnPlot
+
+
+def show_returns(plot: ReturnPlot, forecast: Forecast, strategy: Strategy) -> None:
+    comparison, (name, times) = forecast.comparison, forecast.times()
+    plot.show_investments(
+        comparison.investments,
+        list(comparison.outcomes).index(strategy),
+        f"held-out row ({name} {times[0]} to {times[-1]})",
+        comparison.market.unit,
+    )
+
+
+def returns(project: Project, names: list[str]) -> ReturnPlot:
+    forecast = last(comparing(project))
+    assert forecast is not None
+    show_returns(plot := ReturnPlot(), forecast, DEFAULT_STRATEGY)
+    return plot
+
+
+FIGURES = {"returns": returns}

@@ -1,0 +1,7 @@
+"""Fuse and revise: one rule set from two, from data, or from both."""
+
+from ..base import WorkspaceSpec
+
+WORKSPACE = WorkspaceSpec(
+    "fusion", "Fuse and revise", "call-merge", order=64, group="Explore", page="forecasting.md"
+)

@@ -1,0 +1,149 @@
+"""The action and what it acts on to the left, and to the right the system that it would add."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QRadioButton, QStackedWidget
+
+from ....engine.forecasting.revision import RevisionOptions
+from ....engine.sentences import counted
+from ....projects import fusing
+from ....projects.sessions.fusion import Action
+from ....widgets.controls import (
+    Choice,
+    Message,
+    boxed,
+    button,
+    column,
+    empty_view,
+    label,
+    panel,
+    row,
+    scrolling,
+    split,
+)
+from ....widgets.options_form import OptionsForm
+from ... import forecast_wording as wording
+from ...document import Document
+from ...engine_thread import EngineThread
+from ...latest_job import LatestJob
+from ...table_choice import TableChoice
+from ..base import Workspace
+from ..forecast.rule_changes import RuleChanges
+
+ACTIONS: dict[Action, str] = {
+    "fuse": "Joins two systems' rules. In a conflict the heavier rule stays, with the difference in weight.",
+    "induce": "Reads rules off a table, in the system's own terms. A rule weighs as much as it fits its row.",
+    "revise": "Tunes weights, consequents and sets to a table. The terms keep their order.",
+}
+ADVICE = (
+    "Fuse two rule sets, induce one from data, or revise one by data.\nDraw, open or learn a system first."
+)
+
+
+class FusionWorkspace(Workspace):
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__(document, engine)
+        self.job = LatestJob(engine, self._follow)
+        self.reset()
+        self.actions_by_name = {action: QRadioButton(action.capitalize()) for action in ACTIONS}
+        for action, radio in self.actions_by_name.items():
+            radio.clicked.connect(lambda _, action=action: self._set("Choose an action", "action", action))
+        self.about = label(style="muted", wrap=True)
+        self.system, self.other = Choice("System"), Choice("Other system")
+        self.system.chosen.connect(partial(self._set, "Choose a system", "system"))
+        self.other.chosen.connect(partial(self._set, "Choose a system", "other"))
+        self.table = TableChoice(self, lambda project, key: fusing.with_session(project, table=key))
+        self.options = OptionsForm(RevisionOptions)
+        self.options.changed.connect(partial(self._set, "Set how rules are revised", "settings"))
+        self._with = label(style="heading")
+        self._revision = boxed(column(label("Revision", "heading"), self.options))
+        choices = column(
+            label("Action", "heading"),
+            row(*self.actions_by_name.values()),
+            self.about,
+            label("System", "heading"),
+            self.system,
+            self._with,
+            self.other,
+            self.table,
+            self._revision,
+            None,
+        )
+        self.summary, self.notes = label(style="heading", wrap=True), label(style="muted", wrap=True)
+        self.message, self.changes = Message(), RuleChanges()
+        self.add_button = button("Add to the project", self._add, primary=True)
+        self._result = boxed(column(self.notes, (self.changes, 1)))
+        result = panel(row((self.summary, 1), self.add_button), self.message, (self._result, 100), None)
+        parts = split(Qt.Orientation.Horizontal, (panel(scrolling(boxed(choices))), 246), (result, 920))
+        parts.setStretchFactor(1, 1)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(empty_view(ADVICE))
+        self._pages.addWidget(parts)
+        self.setLayout(column(self._pages))
+
+    @property
+    def derivation(self) -> fusing.Derivation | None:
+        return self.job.result
+
+    def reset(self) -> None:
+        self.job.reset()
+        self._shown: fusing.Derivation | None = None
+
+    def open_file(self, path: Path) -> None:
+        self.table.read(path)
+
+    def refresh(self) -> None:
+        project = self.document.settled
+        self._pages.setCurrentIndex(bool(project.designs))
+        session = fusing.session_of(project)
+        designs = [project.designs.get(key or 0) for key in (session.system, session.other)]
+        question = session, designs, project.tables.get(session.table or 0), project.forecast
+        self.job.ask(question, lambda: fusing.deriving(project))
+        is_fusing = session.action == "fuse"
+        self.actions_by_name[session.action].setChecked(True)
+        self.about.setText(ACTIONS[session.action])
+        systems = [(key, design.system.name) for key, design in project.designs.items()]
+        self.system.offer(systems)
+        self.system.select(session.system)
+        self.other.offer(entry for entry in systems if entry[0] != session.system)
+        self.other.select(session.other)
+        self.table.show_table(project, session.table)
+        self.options.show_values(session.settings)
+        self._with.setText("Other system" if is_fusing else "Data")
+        self.other.setVisible(is_fusing)
+        self.table.setVisible(not is_fusing)
+        self._revision.setVisible(session.action == "revise")
+        self._show_result(self.derivation)
+
+    def _show_result(self, derivation: fusing.Derivation | None) -> None:
+        self.message.error(self.job.problem)
+        self._result.setVisible(derivation is not None)
+        self.add_button.setEnabled(derivation is not None and not self.job.is_busy)
+        self.summary.setText("Working…" if self.job.is_busy else _summary(derivation) if derivation else "")
+        if derivation and derivation is not self._shown:
+            self._shown, fusion = derivation, derivation.fusion
+            self.notes.setText(" ".join(fusion.notes))
+            self.notes.setVisible(bool(fusion.notes))
+            weights = wording.derived_weight_rows(derivation.sources, fusion.system)
+            self.changes.show_changes(derivation.sources[0], fusion, weights)
+
+    def _set(self, text: str, field: str, value: Any) -> None:
+        self.document.edit(text, lambda project: fusing.with_session(project, **{field: value}))
+
+    def _add(self) -> None:
+        if derivation := self.derivation:
+            name = derivation.fusion.system.name
+            self.document.edit(f"Add {name}", lambda project: fusing.with_result(project, derivation))
+            self.noted.emit(f"Added '{name}' to the project. Click it on the left to edit it.")
+
+
+def _summary(derivation: fusing.Derivation) -> str:
+    fusion = derivation.fusion
+    conflicts = f", {counted(len(fusion.conflicts), 'conflict')}" * (len(derivation.sources) > 1)
+    return f"{fusion.system.name}: {counted(len(fusion.system.rules), 'rule')}{conflicts}"
+
+
+create = FusionWorkspace

@@ -1,0 +1,45 @@
+"""The plots of a pool, for the workspace and for `fuzzystudio plot`."""
+
+from ....engine.errors import require
+from ....projects.pooling import Pooled, pooled_of
+from ....projects.project import Project
+from ....widgets.pool_plots import IntervalPlot, PooledPlot
+from ....widgets.return_plot import ReturnPlot
+
+
+def source_shown(pooled: Pooled, name: str) -> int:
+    """The position of the source with this name, or else of the best calibrated."""
+    sources = pooled.pool.panel.sources
+    return sources.index(name) if name in sources else int(pooled.pool.scores.calibration.argmax())
+
+
+def show_intervals(plot: IntervalPlot, pooled: Pooled, source: int) -> None:
+    plot.show_counts(pooled.pool.panel.sources[source], pooled.pool.scores.counts[source])
+
+
+def show_returns(plot: ReturnPlot, pooled: Pooled) -> None:
+    plot.show_investments(pooled.investments, 0, "row, forecast from the rows before it", pooled.unit)
+
+
+def calibration(project: Project, names: list[str]) -> IntervalPlot:
+    pooled = pooled_of(project)
+    for name in names:
+        require(name in pooled.pool.panel.sources, f"There is no source '{name}'")
+    show_intervals(plot := IntervalPlot(), pooled, source_shown(pooled, names[0] if names else ""))
+    return plot
+
+
+def forecasts(project: Project, names: list[str]) -> PooledPlot:
+    pooled, plot = pooled_of(project), PooledPlot()
+    plot.show_pool(pooled.pool, pooled.answers.truth)
+    return plot
+
+
+def returns(project: Project, names: list[str]) -> ReturnPlot:
+    pooled = pooled_of(project)
+    require(pooled.investments, "The quantities are unrelated, so they have no return curve")
+    show_returns(plot := ReturnPlot(), pooled)
+    return plot
+
+
+FIGURES = {"calibration": calibration, "pooled": forecasts, "pooled-returns": returns}

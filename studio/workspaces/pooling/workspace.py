@@ -1,0 +1,145 @@
+"""The choices on the left; the sources' scores above, and the pooled forecast and its returns below."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from ....engine.errors import UserError
+from ....projects import pooling
+from ....projects.panels import LAYOUTS, Answers, read_panel
+from ....projects.pooling import Pooled
+from ....projects.tables import Table
+from ....widgets.controls import Message, boxed, button, column, empty_view, label, panel, split
+from ....widgets.pool_plots import IntervalPlot, PooledPlot
+from ....widgets.return_plot import ReturnPlot
+from ....widgets.text_table import TextTable
+from ... import dialogs
+from ... import forecast_wording as wording
+from ...document import Document
+from ...engine_thread import EngineThread
+from ...latest_job import LatestJob
+from ..base import Workspace
+from ..forecast.rule_changes import show_rows
+from .figures import show_intervals, show_returns, source_shown
+from .setup_panel import SetupPanel
+
+ADVICE = f"Weigh experts or models by how their quantiles matched true values.\nOpen a table with {LAYOUTS}."
+SOURCE_TIPS = (
+    "Click a source to see where the true values fell",
+    "How many true values fell below its 5% quantile, up to its 50%, up to its 95%, and above",
+    "The chance that a calibrated source would stray so far from 5%, 45%, 45% and 5%",
+    "How narrow its intervals are, beside the range of all answers",
+    "Calibration times information, as a share among the sources that are not eliminated",
+)
+
+
+def _reading(table: Table, truth: str | None) -> Iterator[Answers]:
+    yield read_panel(table, truth)
+
+
+class PoolingWorkspace(Workspace):
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__(document, engine)
+        self.job = LatestJob(engine, self._follow)
+        self.reset()
+        self.setup, self.message = SetupPanel(self), Message()
+        self.sources, self.intervals = TextTable("Sources"), IntervalPlot()
+        self.sources.picked.connect(self._pick)
+        self.eliminated, self.verdict = label(wrap=True), label(wrap=True)
+        self.plot, self.forecasts, self.returns = PooledPlot(), TextTable("Pooled forecasts"), ReturnPlot()
+        self.save_button = button("Save…", self._save, tip="Save the pooled forecasts as CSV")
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.plot, "Pooled forecast")
+        self.tabs.addTab(self.forecasts, "As a table")
+        self.tabs.setCornerWidget(self.save_button)
+        self.open_button = button("Open a table…", self.setup.table.ask_for_file, primary=True)
+        across = Qt.Orientation.Horizontal
+        self._returns_panel = panel(label("Return curve", "heading"), (self.returns, 1), self.verdict)
+        above = split(across, (panel((self.sources, 1), self.eliminated), 620), (panel(self.intervals), 320))
+        below = split(across, (panel(self.tabs), 490), (self._returns_panel, 450))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(panel(empty_view(ADVICE, self.open_button)))
+        self._pages.addWidget(panel(QWidget()))
+        self._pages.addWidget(split(Qt.Orientation.Vertical, (above, 240), (below, 400)))
+        parts = split(across, (panel(self.setup), 220), (boxed(column(self.message, (self._pages, 1))), 946))
+        parts.setStretchFactor(1, 1)
+        self.setLayout(column(parts))
+
+    def reset(self) -> None:
+        self.job.reset()
+        self.pooled: Pooled | None = None
+        self._asked: object = None
+        self._source, self._refusal = "", ""
+
+    def open_file(self, path: Path) -> None:
+        self.setup.table.read(path)
+
+    def refresh(self) -> None:
+        project = self.document.settled
+        table, session = pooling.table_of(project), pooling.session_of(project)
+        if table is None:
+            self.job.reset()
+        else:
+            self.job.ask((table, session.truth), lambda: _reading(table, session.truth))
+        answers: Answers | None = self.job.result
+        self.setup.refresh(answers)
+        session = replace(session, threshold=self.setup.threshold)
+        if answers is None:
+            self.pooled, self._asked, self._refusal = None, None, ""
+        elif not self.job.is_busy and self._asked != (answers, session):
+            self._asked = answers, session
+
+            def compute() -> Pooled | str:
+                try:
+                    return Pooled.of(answers, session)
+                except UserError as error:
+                    return str(error)
+
+            self.engine.live(self, compute, lambda result: self._take(answers, result))
+        self.message.error(self.job.problem or self._refusal)
+        self._pages.setCurrentIndex(2 if self.pooled else 1 if table and not self.job.problem else 0)
+
+    def _take(self, answers: Answers, result: Pooled | str) -> None:
+        if answers is self.job.result:
+            self.pooled, self._refusal = (None, result) if isinstance(result, str) else (result, "")
+            if self.pooled:
+                self._show(self.pooled)
+            self._follow()
+
+    def _show(self, pooled: Pooled) -> None:
+        result = pooled.pool
+        show_rows(self.sources, wording.source_rows(result), SOURCE_TIPS)
+        self._show_source(pooled)
+        self.eliminated.setText(wording.elimination(result))
+        self.plot.show_pool(result, pooled.answers.truth)
+        self.forecasts.show_rows(
+            wording.POOLED_HEADER, len(result.forecasts), lambda place: wording.pooled_row(result, place)
+        )
+        self._returns_panel.setVisible(bool(pooled.investments))
+        show_returns(self.returns, pooled)
+        if pooled.investments:
+            verdict = wording.verdict(pooled.investments[0], pooled.investments[1:], pooled.unit)
+            self.verdict.setText(f"{verdict} {wording.NO_PROMISE}")
+
+    def _show_source(self, pooled: Pooled) -> None:
+        place = source_shown(pooled, self._source)
+        self.sources.selectRow(place)
+        show_intervals(self.intervals, pooled, place)
+
+    def _pick(self, place: int) -> None:
+        if self.pooled:
+            self._source = self.pooled.pool.panel.sources[place]
+            self._show_source(self.pooled)
+
+    def _save(self) -> None:
+        pooled = self.pooled
+        if pooled and (path := dialogs.file_to_save(self, "Save forecasts", {"CSV": [".csv"]}, "pooled")):
+            with self.reporting():
+                pooled.save_forecasts(path)
+                self.noted.emit(f"Saved {path}")
+
+
+create = PoolingWorkspace
