@@ -8,8 +8,7 @@ import numpy as np
 from .arrays import Booleans, Floats, Integers
 from .dataset import Dataset
 from .flags import Flag
-from .inference import infer
-from .model import System
+from .model import Model
 from .scoring import GUESSED
 from .sentences import counted, number
 
@@ -18,7 +17,7 @@ from .sentences import counted, number
 class Assessment:
     """For one output. Arrays have an entry for each of the data's rows at `positions`."""
 
-    system: System
+    system: Model
     output: int
     data: Dataset
     positions: Integers
@@ -89,11 +88,11 @@ def spread_over(count: int, most: int) -> Integers:
     )
 
 
-def assess(system: System, data: Dataset, output: int, most_rows: int) -> Assessment:
+def assess(system: Model, data: Dataset, output: int, most_rows: int) -> Assessment:
     positions = spread_over(len(data), most_rows)
     sample = data if len(positions) == len(data) else data.take(positions)
     rows = sample.rows_for(system)
-    result, actual = infer(system, rows), sample.targets_for(system)[:, output]
+    result, actual = system.answer(rows), sample.targets_for(system)[:, output]
     return Assessment(
         system, output, data, positions, rows, result.values[:, output], actual, result.flags[:, output]
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from .arrays import Booleans, Floats, Integers
 from .errors import UserError
-from .model import System
+from .model import Model
 
 Task = Literal["classes", "numbers"]
 
@@ -68,7 +68,7 @@ class Dataset:
     def column(self, name: str) -> Column | None:
         return next((column for column in self.inputs + self.targets if column.name == name), None)
 
-    def rows_for(self, system: System) -> Floats:
+    def rows_for(self, system: Model) -> Floats:
         """The system's inputs, matched by name and encoded for it."""
         rows = np.empty((len(self), len(system.inputs)))
         for index, variable in enumerate(system.inputs):
@@ -78,7 +78,7 @@ class Dataset:
             rows[:, index] = column.recoded(variable.categories)
         return rows
 
-    def targets_for(self, system: System) -> Floats:
+    def targets_for(self, system: Model) -> Floats:
         """What each output should be, with shape (rows, outputs): NaN with no such column, -1 for a class
         that the system does not know."""
         targets = np.full((len(self), len(system.outputs)), np.nan)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .arrays import Floats
 from .errors import UserError, require
-from .model import System, Variable
+from .model import Model, Variable
 
 
 def is_gap(value: Any) -> bool:
@@ -69,7 +69,7 @@ def encode_column(variable: Variable, values: Any) -> Floats:
     return numbers
 
 
-def encode(system: System, rows: Any) -> Floats:
+def encode(system: Model, rows: Any) -> Floats:
     """Rows (a DataFrame, an array or lists) or a single row, as an array of shape (rows, inputs)."""
     names = [variable.name for variable in system.inputs]
     if hasattr(rows, "to_frame"):
@@ -103,7 +103,7 @@ def encode(system: System, rows: Any) -> Floats:
     return encoded
 
 
-def decode(system: System, values: Floats) -> NDArray[Any]:
+def decode(system: Model, values: Floats) -> NDArray[Any]:
     """Outputs with each class as its label, or None where it is missing."""
     if system.class_output is None:
         return values

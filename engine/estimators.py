@@ -15,20 +15,18 @@ from .dataset import Column, Dataset
 from .encoding import encode_column, is_gap, label
 from .errors import require
 from .folds import MAX_SEED
-from .inference import infer, trace
 from .learning import find_learner
-from .model import System, Variable
+from .model import Model, System, Variable
 from .options import describe_options
-from .plan import plan_of
 
 
 class FuzzyEstimator(BaseEstimator):
-    """Subclass with `learner="name"`. After `fit`, `system_` is the learned fuzzy system."""
+    """Subclass with `learner="name"`. After `fit`, `system_` is the learned fuzzy system or neural network."""
 
     _learner: ClassVar[str]
     start: System | None
     random_state: Any
-    system_: System
+    system_: Model
 
     def __init_subclass__(cls, learner: str | None = None, **more: Any) -> None:
         if learner:
@@ -120,17 +118,14 @@ class FuzzyClassifier(ClassifierMixin, FuzzyEstimator):
     def predict(self, X: Any) -> NDArray[Any]:
         """The winning class; where no rule fires or classes tie, the best guess."""
         rows = self._rows(X)
-        winners = infer(self.system_, rows).values[:, self.system_.class_output]
+        winners = self.system_.answer(rows).values[:, self.system_.class_output]
         return self.classes_[self._positions()[winners.astype(int)]]
 
     def class_degrees(self, X: Any) -> Floats:
         """How strongly each row is concluded to be of each of `classes_`. Degrees are not probabilities."""
         rows, output = self._rows(X), self.system_.class_output or 0
         degrees = np.zeros((len(rows), len(self.classes_)))
-        step = plan_of(self.system_).block_rows
-        for start in range(0, len(rows), step):
-            block = slice(start, start + step)
-            degrees[block, self._positions()] = trace(self.system_, rows[block])[0].activations[output].T
+        degrees[:, self._positions()] = self.system_.class_degrees(rows, output).T
         return degrees
 
     def decision_function(self, X: Any) -> Floats:
@@ -163,7 +158,7 @@ class FuzzyRegressor(RegressorMixin, FuzzyEstimator):
     def predict(self, X: Any) -> Floats:
         """The system's outputs; NaN where no rule fires and it declares no fallback."""
         rows, outputs = self._rows(X), [output.name for output in self.system_.outputs]
-        values = infer(self.system_, rows).values[:, [outputs.index(name) for name in self._targets]]
+        values = self.system_.answer(rows).values[:, [outputs.index(name) for name in self._targets]]
         return values[:, 0] if self._flat else values
 
 
@@ -243,6 +238,18 @@ class ClusterClassifier(FuzzyClassifier, learner="clusters"):
 
 
 class ClusterRegressor(FuzzyRegressor, learner="clusters"):
+    pass
+
+
+class PerceptronClassifier(FuzzyClassifier, learner="perceptron"):
+    pass
+
+
+class MlpClassifier(FuzzyClassifier, learner="mlp"):
+    pass
+
+
+class MlpRegressor(FuzzyRegressor, learner="mlp"):
     pass
 
 

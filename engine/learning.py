@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from .dataset import Dataset, Task
 from .errors import require
-from .model import System
+from .model import Model, System
 from .options import Value, make_options
 
 T = TypeVar("T")
@@ -24,16 +24,19 @@ class Step:
     """One moment of training. Errors are the share of wrong rows for classes, and the RMSE for numbers."""
 
     # The system as it is now, and its real errors on the rows that it is fitted to and on those held back.
-    system: System
+    system: Model
     training_error: float
     validation_error: float | None
     # What stopping now hands over. In the last step this is the result.
-    best: System
+    best: Model
     phase: str
     # From 0 to 1.
     progress: float
     # What the user should know, such as a conflict between rules. The last step holds all notes.
     notes: tuple[str, ...] = ()
+    # For a learner that shows only some of its epochs: which one this is, and the loss that it descends.
+    epoch: int | None = None
+    loss: float | None = None
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ class Learner:
 
     def fit(
         self, data: Dataset, settings: Settings | None = None, seed: int = 0, start: System | None = None
-    ) -> System:
+    ) -> Model:
         return last(self.steps(data, settings, seed, start)).best
 
 

@@ -5,10 +5,13 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from . import formula
+from .arrays import Floats
 from .errors import UserError, require
+from .neural.network import NeuralNetwork
 from .operators import TConorm, TNorm
 from .rules import Compound, Condition, Consequent, Rule, all_of, any_of
 from .shapes import ClassLabel, Formula, Polynomial
@@ -16,9 +19,11 @@ from .variables import Output, Term, Variable
 
 if TYPE_CHECKING:
     from .explanations import Explanation
+    from .inference import Inference
 
 __all__ = [
-    "Compound", "Condition", "Consequent", "Output", "Rule", "System", "Term", "Variable", "all_of", "any_of",
+    "Compound", "Condition", "Consequent", "Model", "Output", "Rule", "System", "Term", "Variable",
+    "all_of", "any_of",
 ]  # fmt: skip
 
 MAX_RULES = 100_000
@@ -127,6 +132,21 @@ class System:
             loop = " → ".join(self.outputs[index].name for index in error.args[1])
             raise UserError(f"Outputs feed each other in a loop: {loop}") from None
 
+    def answer(self, rows: Floats) -> "Inference":
+        """The values and flags for encoded rows."""
+        from .inference import infer
+
+        return infer(self, rows)
+
+    def class_degrees(self, rows: Floats, output: int = 0) -> Floats:
+        """For encoded rows, with shape (classes, rows)."""
+        from .inference import trace
+        from .plan import plan_of
+
+        size = plan_of(self).block_rows
+        blocks = np.split(rows, range(size, len(rows), size))
+        return np.hstack([trace(self, block)[0].activations[output] for block in blocks])
+
     def evaluate(self, rows: Any) -> NDArray[Any]:
         """The outputs for rows of inputs, with shape (rows, outputs).
 
@@ -134,9 +154,8 @@ class System:
         An output that no rule gives is NaN.
         """
         from .encoding import decode, encode
-        from .inference import infer
 
-        return decode(self, infer(self, encode(self, rows)).values)
+        return decode(self, self.answer(encode(self, rows)).values)
 
     def explain(self, row: Any) -> "Explanation":
         """The degrees, fired rules and flags behind the answer for one row."""
@@ -146,3 +165,8 @@ class System:
         rows = encode(self, row)
         require(len(rows) == 1, f"explain takes one row, not {len(rows)}")
         return explain(self, rows[0])
+
+
+# What a learner gives. Both kinds have a name, inputs and outputs, and answer rows in the same way. Scoring, runs,
+# surfaces and tables need no more, and there a "system" is either kind. Only a System has rules and sets.
+Model = System | NeuralNetwork

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from .dataset import Task
-from .model import System
+from .model import Model, System
 from .options import Value
 from .scoring import RuleScore, Score
 
@@ -29,6 +29,8 @@ class Moment:
     validation_error: float | None
     rules: int
     conditions: int
+    epoch: int | None = None
+    loss: float | None = None
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Run:
     # Every option, so that the run reproduces even if a default changes.
     settings: dict[str, Value | None]
     seed: int
-    system: System
+    system: Model
     start: System | None = None
     # The number of folds that was asked for; None suits it to the table.
     folds: int | None = None

@@ -1,4 +1,4 @@
-"""How well a system does on data: its error, its confusion matrix and the worth of each rule."""
+"""How well a model does on data: its error, its confusion matrix, its size and the worth of each rule."""
 
 from dataclasses import dataclass
 
@@ -8,8 +8,8 @@ from .arrays import Booleans, Floats
 from .dataset import Dataset
 from .errors import require
 from .flags import Flag
-from .inference import TIE_TOLERANCE, Inference, infer, trace
-from .model import System
+from .inference import TIE_TOLERANCE, Inference, trace
+from .model import Model, System
 from .plan import plan_of
 
 # The flags of an answer that no rule backs clearly: a best guess, a fallback, or none at all.
@@ -62,21 +62,41 @@ class Score:
     confusion: Confusion | None = None
 
 
-def error(system: System, data: Dataset) -> float:
+@dataclass(frozen=True)
+class Size:
+    """A fuzzy system has rules and conditions, and a neural network has weights."""
+
+    rules: int = 0
+    conditions: int = 0
+    weights: int = 0
+
+    @property
+    def parts(self) -> int:
+        """What a reader has to take in, as one number by which models of both kinds compare."""
+        return self.conditions + self.weights
+
+
+def size_of(system: Model) -> Size:
+    if isinstance(system, System):
+        return Size(len(system.rules), system.condition_count)
+    return Size(weights=system.weight_count)
+
+
+def error(system: Model, data: Dataset) -> float:
     """The share of wrong rows, with best guesses counted as answers; or the RMSE over the outputs that have a
     target column."""
     return pooled(row_losses(system, data), classes=scores_classes(system, data))
 
 
-def score(system: System, data: Dataset) -> Score:
+def score(system: Model, data: Dataset) -> Score:
     """The error, the flagged share and, for classes, the confusion matrix, from one evaluation."""
-    result, classes = infer(system, data.rows_for(system)), scores_classes(system, data)
+    result, classes = system.answer(data.rows_for(system)), scores_classes(system, data)
     total = pooled(row_losses(system, data, result.values), classes)
     flagged = float(guessed(result).mean()) if len(data) else 0.0
     return Score(len(data), total, flagged, confusion(system, data, result.values) if classes else None)
 
 
-def scores_classes(system: System, data: Dataset) -> bool:
+def scores_classes(system: Model, data: Dataset) -> bool:
     """Whether the system is judged by its classes on this data, rather than by numbers."""
     index = system.class_output
     return index is not None and data.column(system.outputs[index].name) is not None
@@ -88,7 +108,7 @@ def guessed(result: Inference) -> Booleans:
     return doubtful.sum(axis=1) > 0
 
 
-def row_losses(system: System, data: Dataset, values: Floats | None = None) -> Floats:
+def row_losses(system: Model, data: Dataset, values: Floats | None = None) -> Floats:
     """For each row, 1 if its class is wrong, or its mean squared error; NaN where the row has no target.
 
     A number that the system does not give counts as the worst answer within the output's range, so that
@@ -98,7 +118,7 @@ def row_losses(system: System, data: Dataset, values: Floats | None = None) -> F
     require(any(map(data.column, names)), f"The data has no column '{names[-1] if names else 'target'}'")
     targets = data.targets_for(system)
     if values is None:
-        values = infer(system, data.rows_for(system)).values
+        values = system.answer(data.rows_for(system)).values
     if scores_classes(system, data):
         actual = targets[:, system.class_output]
         return np.where(np.isnan(actual), np.nan, values[:, system.class_output] != actual)
@@ -116,7 +136,7 @@ def pooled(losses: Floats, classes: bool) -> float:
     return mean if classes else mean**0.5
 
 
-def confusion(system: System, data: Dataset, values: Floats | None = None) -> Confusion:
+def confusion(system: Model, data: Dataset, values: Floats | None = None) -> Confusion:
     """The system's classes, then any that only the data has."""
     index = system.class_output
     assert index is not None, "only a classifier has a confusion matrix"
@@ -125,15 +145,17 @@ def confusion(system: System, data: Dataset, values: Floats | None = None) -> Co
     require(column, f"The data has no column '{output.name}'")
     assert column is not None
     if values is None:
-        values = infer(system, data.rows_for(system)).values
+        values = system.answer(data.rows_for(system)).values
     classes = tuple(dict.fromkeys(output.classes + column.categories))
     positions = np.array([*map(classes.index, output.classes), -1], dtype=float)
     predicted = positions[np.nan_to_num(values[:, index], nan=-1).astype(int)]
     return Confusion.of(classes, column.recoded(classes), predicted)
 
 
-def rule_scores(system: System, data: Dataset) -> tuple[RuleScore, ...]:
+def rule_scores(system: Model, data: Dataset) -> tuple[RuleScore, ...]:
     """The support and the merit of each rule, on the rows that have a target."""
+    if not isinstance(system, System):
+        return ()
     rows, targets = data.rows_for(system), data.targets_for(system)
     classes, index = scores_classes(system, data), system.class_output
     # -2 marks a rule that names no class, as those of an ANFIS classifier: it shares the system's verdict.

@@ -13,7 +13,7 @@ from .folds import MIN_ROWS, make_folds
 from .learning import Step, find_learner, last
 from .options import make_options
 from .runs import Moment, Recipe, Run
-from .scoring import rule_scores, score
+from .scoring import rule_scores, score, size_of
 from .sentences import counted
 from .validation import cross_validate
 
@@ -133,7 +133,8 @@ def moment_of(step: Step) -> Moment:
         return float(error) if error is not None and math.isfinite(error) else None
 
     errors = finite(step.training_error), finite(step.validation_error)
-    return Moment(step.phase, *errors, len(step.system.rules), step.system.condition_count)
+    size = size_of(step.system)
+    return Moment(step.phase, *errors, size.rules, size.conditions, step.epoch, finite(step.loss))
 
 
 def _repeats(step: Step, before: tuple[Step, ...]) -> bool:

@@ -12,10 +12,9 @@ from .baselines import baseline_losses
 from .dataset import Dataset
 from .errors import UserError
 from .folds import Fold, describe_folds
-from .inference import infer
 from .learning import find_learner, last
 from .runs import Baseline, Recipe, Validation
-from .scoring import Confusion, Score, confusion, guessed, pooled, row_losses
+from .scoring import Confusion, Score, confusion, guessed, pooled, row_losses, size_of
 
 # A piece of work is a generator function: it yields None while it works, and its result last.
 Piece = Callable[[], Iterator[Any]]
@@ -37,7 +36,7 @@ class Verdict:
 
     recipe: Recipe
     validation: Validation | None
-    # The mean over the folds' models.
+    # The mean over the folds' models. A neural network counts its weights.
     conditions: float = 0.0
     refusal: str = ""
 
@@ -91,10 +90,10 @@ def _fit_fold(data: Dataset, recipe: Recipe, fold: Fold) -> Iterator[FoldResult 
         yield str(refusal)
         return
     assert system is not None, "a learner takes at least one step"
-    result = infer(system, test.rows_for(system))
+    result = system.answer(test.rows_for(system))
     matrix = confusion(system, test, result.values) if data.task == "classes" else None
     losses = row_losses(system, test, result.values)
-    yield FoldResult(losses, int(guessed(result).sum()), matrix, system.condition_count)
+    yield FoldResult(losses, int(guessed(result).sum()), matrix, size_of(system).parts)
 
 
 def _verdict(

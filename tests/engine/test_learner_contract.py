@@ -10,11 +10,11 @@ from fuzzystudio.engine.dataset import Column, Dataset
 from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.learning import learners
 from fuzzystudio.engine.options import describe_options, make_options
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scoring import error, size_of
 
 CASES = [(name, task) for name, learner in learners().items() for task in learner.tasks]
 # Learners run with their defaults, unless those are slow.
-SHORT = {"genetic": {"population": 8, "generations": 4}}
+SHORT = {"genetic": {"population": 8, "generations": 4}, "mlp": {"epochs": 200}}
 every_case = pytest.mark.parametrize(("name", "task"), CASES)
 
 
@@ -71,7 +71,7 @@ def test_each_step_is_a_whole_system_in_the_users_words(name, task):
     data = table(task)
     for step in watched(name, task):
         for system in (step.system, step.best):
-            assert system.rules
+            assert size_of(system).rules or size_of(system).weights
             assert {variable.name for variable in system.inputs} <= {column.name for column in data.inputs}
             assert data.targets[0].name in [output.name for output in system.outputs]
         assert step.phase

@@ -8,7 +8,7 @@ from ...arrays import Floats
 from ...dataset import Dataset
 from ...errors import require
 from ...learning import Step
-from ...model import System
+from ...model import Model, System
 from ...scoring import error
 from ..nefclass_parts.axes import sample_rows
 
@@ -29,7 +29,7 @@ class Reporter:
             data = replace(data, targets=data.targets[:1])
         self.data = data
         self.frames = FRAMES if len(data) <= LARGE else FRAMES_IF_LARGE
-        self._lowest: tuple[float, System] | None = None
+        self._lowest: tuple[float, Model] | None = None
 
     def sample(self, limit: int, seed: int) -> tuple[Dataset, Floats]:
         """About `limit` rows, and their weights, which average 1. A rare class keeps more than its share."""
@@ -40,7 +40,7 @@ class Reporter:
             self.notes.append(f"Learned from a random sample of {len(rows):,} of the {len(data):,} rows.")
         return data.take(rows), weights / weights.mean()
 
-    def step(self, system: System, phase: str, progress: float) -> Step:
+    def step(self, system: Model, phase: str, progress: float) -> Step:
         """Stopping hands over the system with the lowest training error so far; the last step, its own."""
         wrong = error(system, self.data)
         if self._lowest is None or wrong <= self._lowest[0] or progress == 1:

@@ -1,0 +1,1 @@
+"""Plain neural networks: the model, its learning rules, and competitive learning."""
