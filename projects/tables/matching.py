@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...engine.dataset import Column, Dataset
 from ...engine.encoding import category_finder
 from ...engine.errors import UserError, require
-from ...engine.model import System
+from ...engine.model import Model
 from .cells import Cells, quote
 from .lags import parse_shifted_name, shifted
 from .roles import keeps_doubtful
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .table import Table
 
 
-def dataset_for(table: "Table", system: System) -> Dataset:
+def dataset_for(table: "Table", system: Model) -> Dataset:
     require(system.inputs, "The system has no inputs")
     for name, count in Counter(variable.name for variable in system.inputs).items():
         require(

@@ -98,6 +98,11 @@ class _Body:
             self.notes.append("No line names the columns, so they are numbered.")
         self.rows = chain(head[layout.first_data :], numbered)
         self.width = len(self.header)
+        length = rows.height - layout.first_data - 1
+        require(
+            length <= MAX_ROWS and length * self.width <= MAX_CELLS,
+            f"a table can have at most {MAX_ROWS:,} rows and {MAX_CELLS:,} cells",
+        )
         # A row may stop short of columns that have no name.
         self.needed = max((i + 1 for i, name in enumerate(self.header) if name), default=self.width)
         # In a single column an empty line is a missing value, unless the file is spaced out with them.
@@ -146,10 +151,6 @@ class _Body:
             if row:
                 rows.append(row)
                 self.lines.append(line)
-        require(
-            len(self.lines) <= MAX_ROWS and len(self.lines) * self.width <= MAX_CELLS,
-            f"a table can have at most {MAX_ROWS:,} rows and {MAX_CELLS:,} cells",
-        )
         for blocks, cells in zip(self.blocks, zip(*rows, strict=True), strict=False):
             blocks.append(unicodedata.normalize("NFC", JOINT.join(map(str.strip, cells))))
 

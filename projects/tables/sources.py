@@ -32,6 +32,8 @@ class Rows:
     numbered: Iterator[tuple[int, Row]]
     # How much has been read, from 0 to 1.
     share: Callable[[], float]
+    # The number of lines, known beforehand so that a table past the limits is refused at once.
+    height: int
     delimiter: str | None = None
     encoding: str | None = None
     notes: list[str] = field(default_factory=list)
@@ -50,7 +52,7 @@ def open_rows(path: Path, encoding: str | None) -> Iterator[Rows]:
     encoding = decode(_telling_part(path), encoding)[1]
     with path.open(encoding=encoding, newline="") as stream:
         try:
-            yield _text_rows(stream, encoding, size)
+            yield _text_rows(stream, encoding, size, _line_count(path))
         except UnicodeError:
             raise UserError(f"the file cannot be read as {encoding}; choose another encoding") from None
 
@@ -78,7 +80,13 @@ def _telling_part(path: Path) -> bytes:
     return b""
 
 
-def _text_rows(stream: TextIO, encoding: str, size: int) -> Rows:
+def _line_count(path: Path) -> int:
+    with path.open("rb") as stream:
+        chunks = iter(partial(stream.read, _CHUNK), b"")
+        return 1 + sum(chunk.count(b"\n") or chunk.count(b"\r") for chunk in chunks)
+
+
+def _text_rows(stream: TextIO, encoding: str, size: int, height: int) -> Rows:
     lines = chain.from_iterable(_lines(stream))
     head = list(islice(lines, SAMPLE_LINES)) or [""]
     head[0] = head[0].removeprefix("\ufeff")
@@ -106,7 +114,7 @@ def _text_rows(stream: TextIO, encoding: str, size: int) -> Rows:
             cause = f'a quotation mark (") is never closed, or a cell has over {csv.field_size_limit():,} characters'
             raise UserError(f"Line {line}: {cause}") from None
 
-    return Rows(numbered(), lambda: stream.buffer.tell() / max(size, 1), delimiter, encoding)
+    return Rows(numbered(), lambda: stream.buffer.tell() / max(size, 1), height, delimiter, encoding)
 
 
 def _lines(stream: TextIO) -> Iterator[list[str]]:
@@ -156,7 +164,7 @@ def _workbook_rows(path: Path) -> Rows:
             yield line, [cell_text(value) for value in row]
 
     notes = [f"Of {len(names)} sheets the largest, {quote(sheet.name)}, is read."] if len(names) > 1 else []
-    rows = Rows(numbered(), lambda: line / (sheet.total_height + 1), notes=notes)
+    rows = Rows(numbered(), lambda: line / (sheet.total_height + 1), sheet.height, notes=notes)
     return rows
 
 

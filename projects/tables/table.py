@@ -12,7 +12,7 @@ import numpy as np
 from ...engine.arrays import Floats, Integers
 from ...engine.dataset import Column, Dataset, Task
 from ...engine.errors import UserError, require
-from ...engine.model import System
+from ...engine.model import Model
 from .cells import Cells, Grid, quote
 from .lags import Lags, latest, shifted, shifted_name
 from .matching import dataset_for
@@ -255,7 +255,7 @@ class Table:
         targets = [column(target, self.lags.horizon if self.lags else None) for target in self.targets]
         return Dataset(tuple(inputs), tuple(targets), ordered=bool(self.timeline or self.lags))
 
-    def dataset_for(self, system: System) -> Dataset:
+    def dataset_for(self, system: Model) -> Dataset:
         """Every row in the file's order, with the columns that the system names, read as it needs them."""
         self._require_rows()
         return dataset_for(self, system)

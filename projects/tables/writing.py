@@ -10,7 +10,7 @@ import numpy as np
 from ...engine.dataset import Dataset
 from ...engine.encoding import decode, is_gap, label
 from ...engine.flags import describe
-from ...engine.model import System
+from ...engine.model import Model
 from .cells import NUMBER_GAPS, Cells, number, quote
 from .table import Table
 
@@ -61,12 +61,10 @@ def _given(cells: Cells) -> Iterable[str]:
     return cells
 
 
-def write_predictions(table: Table, system: System, stream: TextIO) -> list[str]:
+def write_predictions(table: Table, system: Model, stream: TextIO) -> list[str]:
     """Write the table's columns, the system's outputs and a `note` column. Give remarks for the user."""
-    from ...engine.inference import infer
-
     data = table.dataset_for(system)
-    result = infer(system, data.rows_for(system))
+    result = system.answer(data.rows_for(system))
     flags = np.bitwise_or.reduce(result.flags, axis=1)
     outputs = zip(system.outputs, decode(system, result.values).T, strict=True)
     added = [(output.name, "predicted", values) for output, values in outputs]
@@ -82,7 +80,7 @@ def write_predictions(table: Table, system: System, stream: TextIO) -> list[str]
     return remarks
 
 
-def _notes(system: System, data: Dataset, flags: np.ndarray) -> Iterator[str]:
+def _notes(system: Model, data: Dataset, flags: np.ndarray) -> Iterator[str]:
     """Each row's flags in words, with the output that each concerns if they differ, and unknown categories."""
     unknown: dict[int, list[str]] = {}
     for variable, column in zip(system.inputs, data.inputs, strict=True):

@@ -2,9 +2,11 @@ import json
 import math
 import shutil
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 import pytest
+from damage import damaged
 from hypothesis import given
 from hypothesis import strategies as st
 from places import DATA, EXAMPLES
@@ -193,6 +195,19 @@ def test_another_kind_of_file_is_refused(path, content):
     path.write_bytes(content)
     with pytest.raises(UserError, match="not a Fuzzy Studio project"):
         load_project(path)
+
+
+def test_damaged_text_gives_a_project_or_a_plain_error(path):
+    save_project(full_project(), path)
+    text, rng, refused = path.read_text(encoding="utf-8"), Random(0), 0
+    for _ in range(150):
+        path.write_text(damaged(text, rng), encoding="utf-8")
+        try:
+            load_project(path)
+        except UserError as error:
+            assert str(error).startswith(str(path))
+            refused += 1
+    assert 0 < refused < 150
 
 
 def test_any_value_in_any_place_gives_a_project_or_a_plain_error(path):
