@@ -80,7 +80,7 @@ def _cluster(address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise UserError("--dask needs Dask: pip install 'fuzzystudio[dask]'") from None
+        raise UserError("--dask needs Dask: pip install 'dask[distributed]'") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:

@@ -9,4 +9,5 @@ WORKSPACE = WorkspaceSpec(
     order=60,
     group="Explore",
     figures=("union", "intersection", "complement", "de-morgan-1", "de-morgan-2", "relations", "composition"),
+    page="relations.md",
 )
