@@ -109,13 +109,16 @@ class FileActions:
             self.open_path(path)
 
     def _table_kinds(self) -> dict[str, list[str]]:
-        return {"Data": [suffix for spec in workspaces().values() for suffix in spec.suffixes]}
+        return {"Data": list(dict.fromkeys(s for spec in workspaces().values() for s in spec.suffixes))}
 
     def open_path(self, path: Path) -> None:
         """A project takes the place of the open one; a system or a table joins it."""
         suffix = path.suffix.lower()
-        if spec := next((spec for spec in workspaces().values() if suffix in spec.suffixes), None):
-            self.window.show_workspace(spec.name).open_file(path)
+        if takers := [spec.name for spec in workspaces().values() if suffix in spec.suffixes]:
+            # A table stays with the workspace in view, if that one reads tables.
+            last = self.document.settled.view.workspace
+            stays = last in takers and any(each.isVisible() for each in self.window.open_workspaces)
+            self.window.show_workspace(last if stays else takers[0]).open_file(path)
         elif suffix == ".fuzzy":
             self._open_project(path)
         else:

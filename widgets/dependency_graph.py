@@ -8,19 +8,17 @@ from PySide6.QtWidgets import QWidget
 
 from ..engine.graphical.layout import lay_out
 from ..engine.graphical.measures import MEASURES
-from ..engine.graphical.network import DependencyNetwork, Edge
+from ..engine.graphical.network import DependencyNetwork
 from ..engine.graphical.queries import Beliefs, Evidence
 from .controls import tooltip
-from .dependency_cards import WIDTH, Arrow, Card, card_height
+from .dependency_cards import DETAIL_SCALE, WIDTH, Arrow, Card, card_height
 from .figure import Figure, Numbers
 from .theme import colours, faded
 
 MARGIN, LEGEND = 14, 24
 LARGEST_FIT, LARGEST_SCALE = 1.25, 3.0
-# Below this scale a card shows only its name.
-DETAIL_SCALE = 0.6
-# With more edges, only the selected node's show their strength.
-MOST_LABELLED_EDGES = 30
+# With more edges, all but the selected node's fade.
+FEW_EDGES = 15
 _PANS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
 
@@ -63,20 +61,11 @@ class DependencyGraph(QWidget, Figure):
             for index, (x, y) in layout.centres.items()
         }
         strongest = max((edge.strength for edge in network.edges), default=0)
-        edges = [edge for edge in network.edges if graph.has_edge(edge.parent, edge.child)]
-
-        def origin(edge: Edge) -> float:
-            return (layout.lanes[edge.parent, edge.child] or [layout.centres[edge.parent]])[-1][1]
-
-        self.arrows = []
-        for edge in edges:
-            source, target = self.cards[edge.parent].box, self.cards[edge.child].box
-            # Arrows into one card arrive side by side, in the order from which they come.
-            arrivals = sorted((other for other in edges if other.child == edge.child), key=origin)
-            arrival = target.top() + target.height() * (arrivals.index(edge) + 1) / (len(arrivals) + 1)
-            share = edge.strength / strongest if edge.strength > 0 else 0
-            start, tip = QPointF(source.right(), source.center().y()), QPointF(target.left(), arrival)
-            self.arrows.append(Arrow(edge, share, start, layout.lanes[edge.parent, edge.child], tip))
+        self.arrows = [
+            Arrow(edge, edge.strength / strongest if edge.strength > 0 else 0, route, layout.is_downward)
+            for edge in network.edges
+            if (route := layout.routes.get((edge.parent, edge.child)))
+        ]
         self.update()
 
     def set_beliefs(self, found: Beliefs, evidence: Evidence) -> None:
@@ -160,7 +149,7 @@ class DependencyGraph(QWidget, Figure):
         return (card.index, card.value_at(point) if self.is_detailed else None) if card else (None, None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look, detailed = colours(), self.is_detailed
+        look = colours()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(look.paper))
             if self.network is None:
@@ -171,10 +160,10 @@ class DependencyGraph(QWidget, Figure):
             painter.setTransform(self._transform, combine=True)
             seen = self._transform.inverted()[0].mapRect(QRectF(self.rect())).adjusted(-20, -20, 20, 20)
             arrows = [
-                a for a in self.arrows if seen.intersects(a.path.controlPointRect().adjusted(0, -1, 0, 1))
+                a for a in self.arrows if seen.intersects(a.path.controlPointRect().adjusted(-1, -1, 1, 1))
             ]
             lit = [arrow for arrow in arrows if self.selected in (arrow.edge.parent, arrow.edge.child)]
-            is_sparse, thinnest = len(self.arrows) <= MOST_LABELLED_EDGES, max(1, 0.7 / self.scale)
+            is_sparse, thinnest = len(self.arrows) <= FEW_EDGES, max(1, 0.7 / self.scale)
             for arrow in arrows:
                 arrow.paint(painter, faded(look.muted, 0.75 if is_sparse or not lit else 0.3), thinnest)
             for arrow in lit:
@@ -182,8 +171,8 @@ class DependencyGraph(QWidget, Figure):
             for index, card in self.cards.items():
                 if seen.intersects(card.box):
                     hovered = self._hovered[1] if self._hovered[0] == index else None
-                    card.paint(painter, index == self.selected, detailed, hovered)
-            for arrow in (arrows if is_sparse else lit) if detailed else ():
+                    card.paint(painter, index == self.selected, self.scale, hovered)
+            for arrow in arrows if self.is_detailed else ():
                 arrow.paint_strength(painter)
             painter.restore()
             self._paint_legend(painter, self.network)

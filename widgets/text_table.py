@@ -84,6 +84,8 @@ class TextTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 8)
         self.horizontalHeader().setHighlightSections(False)
+        # A scroll bar that appears narrows the wide column, and its text wraps anew.
+        self.horizontalHeader().sectionResized.connect(lambda column: column == wide and self._fit_rows())
         self.clicked.connect(lambda index: self.picked.emit(index.row()))
 
     def show_rows(

@@ -1,6 +1,7 @@
 """Rows of discrete attributes, which is all that a dependency network reads."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,6 +60,16 @@ def discretised(columns: Sequence[Column], bins: int = 3) -> Cases:
         row[:], row[known] = len(labels), found
         values.append(labels)
     return Cases(tuple(column.name for column in columns), tuple(values), codes, tuple(binned))
+
+
+def bin_holding(values: Sequence[str], number: float) -> str | None:
+    """The value, among those such as "4.3 to 5.4", whose range holds the number."""
+    for value in values:
+        with suppress(ValueError):
+            low, high = map(float, value.split(" to "))
+            if low <= number <= high:
+                return value
+    return None
 
 
 def _bins(numbers: Floats, count: int) -> tuple[Floats, Floats]:

@@ -9,10 +9,12 @@ from ..arrays import Booleans, Floats, Integers
 from ..errors import require
 from .cases import Cases
 
-# The closure's limits: the tuples that it adds to the rows, and the cells that it compares and intersects.
+# The closure stops growing at this many added tuples, or when it has compared or intersected this many cells.
 MAX_ADDED_TUPLES = 200_000
 MAX_COMPARED_CELLS = 20_000_000_000
 MAX_INTERSECTED_CELLS = 200_000_000
+# Even without intersections, each distinct row is compared with each that has gaps, cell by cell.
+MAX_ROW_COMPARISONS = 200_000_000_000
 _PAIRS_AT_ONCE = 500_000
 
 
@@ -44,9 +46,9 @@ class Frequencies:
 class Possibilities(Frequencies):
     """The greatest share of rows that fit any one full tuple with these values. A gap fits every value."""
 
-    def __init__(self, codes: Integers, sizes: Sequence[int], degrees: Floats) -> None:
+    def __init__(self, codes: Integers, sizes: Sequence[int], degrees: Floats, is_exact: bool = True) -> None:
         super().__init__(codes, sizes)
-        self.degrees = degrees
+        self.degrees, self.is_exact = degrees, is_exact
 
     def joint(self, attributes: Sequence[int]) -> Floats:
         shape = [self.sizes[attribute] + 1 for attribute in attributes]
@@ -89,7 +91,8 @@ def closure(cases: Cases) -> Generator[float, None, Possibilities]:
     """Close the rows under intersection, yielding the share that is done.
 
     Two rows with gaps can both fit a tuple that is no row itself. The closure holds each such intersection with the
-    share of rows that cover it, so a maximum over the closure equals the maximum over all full tuples.
+    share of rows that cover it, so a maximum over the closure equals the maximum over all full tuples. Past
+    the limits it lacks some, and a maximum may come out too low.
     """
     width = len(cases.names)
     key = np.dtype((np.void, width))
@@ -99,30 +102,32 @@ def closure(cases: Cases) -> Generator[float, None, Possibilities]:
     if not is_open.any():
         return Possibilities(rows.T.copy(), cases.sizes, counts / len(cases))
     open_rows, open_counts = rows[is_open], counts[is_open].astype(float)
+    require(
+        len(rows) * open_rows.size <= MAX_ROW_COMPARISONS,
+        f"The {int(open_counts.sum()):,} rows with gaps are too many for a possibilistic network; "
+        "ignore the columns with most gaps, or choose a probabilistic measure",
+    )
     index, tuples = _OpenRows(open_rows, cases.sizes), keys.tolist()
-    seen, supports = set(tuples), []
+    most = len(rows) + min(MAX_ADDED_TUPLES, MAX_COMPARED_CELLS // open_rows.size)
+    step = max(1, min(_PAIRS_AT_ONCE // len(open_rows), 20 * _PAIRS_AT_ONCE // open_rows.size))
+    seen, supports, is_exact = set(tuples), [], True
     done = intersected = 0
     while done < len(tuples):
-        require(
-            len(tuples) - len(rows) <= MAX_ADDED_TUPLES
-            and len(tuples) * open_rows.size <= MAX_COMPARED_CELLS
-            and intersected <= MAX_INTERSECTED_CELLS,
-            f"The {int(open_counts.sum()):,} rows with gaps combine in too many ways for a possibilistic network; "
-            "ignore the columns with most gaps, or choose a probabilistic measure",
-        )
-        step = max(1, min(_PAIRS_AT_ONCE // len(open_rows), 20 * _PAIRS_AT_ONCE // open_rows.size))
         batch = np.frombuffer(b"".join(tuples[done : done + step]), np.uint8).reshape(-1, width)
         covering = index.covering(batch)
         supports.append(covering @ open_counts)
-        first, second = np.nonzero(index.meeting(batch) & ~covering)
-        # A gap has the greatest code, so the minimum fills it from the other side.
-        narrower = np.minimum(batch[first], open_rows[second])
-        fresh = set(narrower.view(key).ravel().tolist()) - seen
-        seen |= fresh
-        tuples += sorted(fresh)
-        done, intersected = done + len(batch), intersected + narrower.size
+        if is_exact:
+            first, second = np.nonzero(index.meeting(batch) & ~covering)
+            # A gap has the greatest code, so the minimum fills it from the other side.
+            narrower = np.minimum(batch[first], open_rows[second])
+            fresh = set(narrower.view(key).ravel().tolist()) - seen
+            seen |= fresh
+            tuples += sorted(fresh)[: most - len(tuples)]
+            intersected += narrower.size
+            is_exact = len(seen) <= most and intersected <= MAX_INTERSECTED_CELLS
+        done += len(batch)
         yield done / len(tuples)
     support = np.concatenate(supports)
     support[: len(rows)] += np.where(is_open, 0, counts)
     closed = np.frombuffer(b"".join(tuples), np.uint8).reshape(-1, width)
-    return Possibilities(closed.T.copy(), cases.sizes, support / len(cases))
+    return Possibilities(closed.T.copy(), cases.sizes, support / len(cases), is_exact)

@@ -1,5 +1,6 @@
 """The combinations of parents' values that stand out in a node's table, in words."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -12,7 +13,7 @@ from .network import DependencyNetwork
 MOST_PER_NODE = 6
 # A value stands out if it is this many times as frequent, or as rare, as in the other rows,
 LEAST_FACTOR = 1.5
-# and if a table of mere noise would show as clear a difference anywhere with at most this probability.
+# and if mere noise would show as clear a difference, with any parents, with at most this probability.
 CHANCE = 0.01
 # A possibility stands out if it is this far above the value's possibility overall, on this many rows.
 LEAST_RISE = 0.15
@@ -81,7 +82,9 @@ def _frequencies(network: DependencyNetwork, index: int, counts: Floats) -> list
     inside = counts / np.maximum(rows, 1)
     outside = (counts.sum(axis=1, keepdims=True) - counts) / np.maximum(rows.sum() - rows, 1)
     clarity = _g_statistic(counts)
-    clear = clarity > NormalDist().inv_cdf(CHANCE / counts.size / 2) ** 2
+    # The search chose these parents for looking the most telling, so every other choice counts as a try too.
+    tries = counts.size * math.comb(len(network.nodes) - 1, len(node.parents))
+    clear = clarity > NormalDist().inv_cdf(CHANCE / tries / 2) ** 2
     raised = clear & (inside >= LEAST_FACTOR * outside)
     # Where a value is raised, its being rarer elsewhere is the same news.
     lowered = clear & (outside >= LEAST_FACTOR * inside) & ~raised.any(axis=1, keepdims=True)

@@ -71,6 +71,11 @@ def _assumptions(cases: Cases, data: Frequencies) -> Iterator[str]:
     if gaps := cases.gaps:
         how = "A gap fits every value" if isinstance(data, Possibilities) else "Each table skips its own gaps"
         yield f"Missing values: {gaps:,}. {how}."
+    if isinstance(data, Possibilities) and not data.is_exact:
+        yield (
+            "The rows with gaps combine in too many ways to try all, so degrees of possibility may be too low. "
+            "For exact ones, leave out the columns with most gaps."
+        )
     if isinstance(data, Possibilities) and round(data.degrees.max() * len(cases)) < 5:
         yield "Rows hardly repeat, so degrees of possibility say little more than what occurred. Use fewer columns."
 

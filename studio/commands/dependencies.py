@@ -1,6 +1,7 @@
 """`fuzzystudio dependencies`: learn which columns of a table depend on which."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ import typer
 
 from ...engine.encoding import category_finder
 from ...engine.errors import require
+from ...engine.graphical.cases import bin_holding
 from ...engine.graphical.findings import degree_text, findings
 from ...engine.graphical.learning import NetworkOptions
 from ...engine.graphical.measures import MEASURES
@@ -89,6 +91,8 @@ def _evidence(table: Table, network: DependencyNetwork, settings: list[str]) -> 
         name, text = table.grid.column(setting[:cut].strip()).name, setting[cut + 1 :].strip()
         require(name in network.positions, f"The column '{name}' is left out, so it takes no evidence")
         values = network.nodes[network.positions[name]].values
+        with suppress(ValueError):
+            text = bin_holding(values, float(text)) or text
         place = category_finder(values)(text)
         require(place >= 0, f"'{name}' has no value '{text}'; its values are {', '.join(map(repr, values))}")
         value = values[int(place)]

@@ -1,8 +1,7 @@
 """One node's table and what stands out in it or, with none selected, the whole network's clearest findings."""
 
-import math
-
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ....engine.graphical.findings import degree_text, findings, strongest
@@ -32,6 +31,7 @@ class NodePanel(QWidget):
         self.nothing = label(style="muted", wrap=True)
         self.table_title = label(style="heading", wrap=True)
         self.table = TextTable("The node's table")
+        self._notes_title = label("Notes", "heading")
         self.notes = TextTable("Notes")
         self.notes.horizontalHeader().hide()
         self._evidence_row = boxed(row(label("Evidence"), (self.evidence, 1)))
@@ -39,11 +39,12 @@ class NodePanel(QWidget):
             column(
                 row(label("Node", "heading"), (self.node, 1)),
                 self._evidence_row,
+                self.table_title,
+                (self.table, 5),
                 label("What stands out", "heading"),
                 self.nothing,
                 (self.findings, 4),
-                self.table_title,
-                (self.table, 5),
+                self._notes_title,
                 (self.notes, 2),
             )
         )
@@ -66,12 +67,11 @@ class NodePanel(QWidget):
             "No combination stands out clearly." if has_edges else "No dependency was found."
         )
         self.nothing.setVisible(not found)
-        self._evidence_row.setVisible(index is not None)
-        self.table.setVisible(index is not None)
-        self.notes.setVisible(index is None and bool(network.notes))
-        self.table_title.setVisible(index is not None or bool(network.notes))
+        for part in (self._evidence_row, self.table_title, self.table):
+            part.setVisible(index is not None)
+        for part in (self._notes_title, self.notes):
+            part.setVisible(index is None and bool(network.notes))
         if index is None:
-            self.table_title.setText("Notes")
             self.notes.show_rows([""], len(network.notes), lambda place: [network.notes[place]])
         else:
             self._show_table(network, index)
@@ -89,21 +89,38 @@ class NodePanel(QWidget):
         node = network.nodes[index]
         degrees = network.local_model(index).reshape(len(node.values), -1)
         rows = network.joint(index).reshape(degrees.shape).sum(axis=0)
-        parents = ", ".join(network.nodes[parent].name for parent in node.parents)
-        link = "Possibility, together with" if network.is_possibilistic else "Probability, given"
-        self.table_title.setText(f"{link} {parents}" if parents else link.split(",")[0])
-        header = ["When", *node.values, *([] if network.is_possibilistic else ["Rows"])]
+        parents = " and ".join(network.nodes[parent].name for parent in node.parents)
+        title, link = (
+            ("Possibility", "with") if network.is_possibilistic else ("Smoothed probability", "given")
+        )
+        self.table_title.setText(f"{title}, {link} {parents}" if parents else title)
+        # A bin's range takes two lines, so that three bins fit side by side.
+        values = (value.replace(" to ", "\nto ", 1) for value in node.values)
+        header = ["When", *values, *([] if network.is_possibilistic else ["Rows"])]
 
         def cells(place: int) -> list[str]:
-            when = ", ".join(value for _, value in network.combination(index, place)) if parents else "always"
+            when = ", ".join(_unbroken(value) for _, value in network.combination(index, place))
             figures = (degree_text(network, degree) for degree in degrees[:, place].tolist())
-            return [when, *figures, f"{rows[place]:,.0f}"][: len(header)]
+            return [when or "always", *figures, f"{rows[place]:,.0f}"][: len(header)]
 
-        self.table.show_rows(header, math.prod(network.shape(index)[1:]), cells, [parents, *node.values])
-        # Many values scroll sideways, and must not squeeze the combinations out.
-        sections = self.table.horizontalHeader()
-        sections.setSectionResizeMode(0, sections.ResizeMode.Interactive)
-        spare = self.width() - 20 - (sections.length() - sections.sectionSize(0))
-        sections.resizeSection(0, max(spare, 110))
-        if self.table.wordWrap():
-            self.table.resizeRowsToContents()
+        self.table.show_rows(header, degrees.shape[1], cells, [parents, *node.values])
+        self._fit_table()
+
+    def _fit_table(self) -> None:
+        """Many values scroll sideways, and must not squeeze the combinations out. Few rows leave room below."""
+        table, sections = self.table, self.table.horizontalHeader()
+        sections.setSectionResizeMode(sections.ResizeMode.Interactive)
+        for place in range(1, sections.count()):
+            table.resizeColumnToContents(place)
+        bar = table.verticalScrollBar().sizeHint().width()
+        spare = self.width() - bar - 2 - (sections.length() - sections.sectionSize(0))
+        sections.resizeSection(0, max(spare, 84))
+        table.setMaximumHeight(sections.sizeHint().height() + table.verticalHeader().length() + bar + 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_table()
+
+
+def _unbroken(value: str) -> str:
+    return value.replace(" to ", "\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}")

@@ -37,6 +37,7 @@ class SetupPanel(QWidget):
         self.parents, self.bins = self._counter("parents"), self._counter("bins")
         self.columns = QListWidget()
         self.columns.setAccessibleName("Columns, in K2's order")
+        self.columns.setSpacing(2)
         self.columns.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.columns.model().rowsMoved.connect(

@@ -51,8 +51,8 @@ class DependenciesWorkspace(Workspace):
         parts = split(
             Qt.Orientation.Horizontal,
             (panel(self.setup), 220),
-            (self._middle(), 600),
-            (self._details_panel, 340),
+            (self._middle(), 572),
+            (self._details_panel, 368),
         )
         parts.setStretchFactor(1, 1)
         self.setLayout(column(parts))
