@@ -37,3 +37,20 @@ def write_columns(path, columns):
     lines = [[column.name for column in columns], *zip(*cells, strict=True)]
     path.write_text("".join(",".join(line) + "\n" for line in lines))
     return path
+
+
+def finished(work):
+    """What a generator returns."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return end.value
+
+
+def possibilities_by_definition(columns):
+    """For every full tuple, the share of rows that fit it."""
+    rows = np.column_stack([column.values for column in columns])
+    shape = [len(column.categories) for column in columns]
+    shares = [((rows == cell) | np.isnan(rows)).all(axis=1).mean() for cell in np.ndindex(*shape)]
+    return np.reshape(shares, shape)
