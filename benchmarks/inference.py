@@ -2,10 +2,10 @@
 
     python benchmarks/inference.py [PEERS]
 
-PEERS is an environment for the first two, by default ~/.cache/fuzzystudio-peers. Make it once:
+PEERS is an environment for the first two, by default ~/.cache/fuzzystudio-inference. Make it once:
 
-    python -m venv ~/.cache/fuzzystudio-peers
-    ~/.cache/fuzzystudio-peers/bin/pip install ferrifuzz==0.2.1 pyfuzzylite==8.0.6
+    python -m venv ~/.cache/fuzzystudio-inference
+    ~/.cache/fuzzystudio-inference/bin/pip install ferrifuzz==0.2.1 pyfuzzylite==8.0.6
 
 One-thread figures are CPU time; those for two threads and for stalls are wall time, and need a quiet machine.
 """
@@ -166,7 +166,7 @@ def extra_megabytes(name):
 
 
 def main():
-    environment = Path(sys.argv[1] if sys.argv[1:] else Path.home() / ".cache" / "fuzzystudio-peers")
+    environment = Path(sys.argv[1] if sys.argv[1:] else Path.home() / ".cache" / "fuzzystudio-inference")
     python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not python.exists() or not wait_for_kernels():
         sys.exit(__doc__ if not python.exists() else "The kernel could not be compiled")

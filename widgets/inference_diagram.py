@@ -149,7 +149,11 @@ class InferenceDiagram(QWidget, Figure):
             plot.ends()
             if np.isfinite(value):
                 painter.setPen(pen(look.accent, 1.5))
-                painter.drawLine(QPointF(plot.x(value), TOP - 2), QPointF(plot.x(value), box.bottom() + 3))
+                # Row by row, so that it crosses no caption.
+                for frame in (self.box(row, column) for row in range(last + 1)):
+                    painter.drawLine(
+                        QPointF(plot.x(value), frame.top()), QPointF(plot.x(value), frame.bottom())
+                    )
 
     def _paint_aggregate(self, painter: QPainter, found: Diagram) -> None:
         look, output, rows = colours(), found.system.outputs[found.output], len(found.rules)

@@ -113,5 +113,14 @@ def _style_sheet(look: Colours) -> str:
         background: {look.paper}; color: {look.muted}; border: none;
         border-bottom: 1px solid {look.line}; padding: 3px 6px; }}
     QScrollArea, QScrollArea > QWidget#qt_scrollarea_viewport > QWidget {{ border: none; background: transparent; }}
+    QScrollBar {{ background: transparent; border: none; }}
+    QScrollBar:vertical {{ width: 12px; }}
+    QScrollBar:horizontal {{ height: 12px; }}
+    QScrollBar::handle {{ background: {look.line}; border-radius: 4px; margin: 2px; }}
+    QScrollBar::handle:vertical {{ min-height: 24px; }}
+    QScrollBar::handle:horizontal {{ min-width: 24px; }}
+    QScrollBar::handle:hover {{ background: {look.muted}; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page, QAbstractScrollArea::corner {{ background: transparent; }}
     QSplitter::handle {{ background: transparent; }}
     """

@@ -43,7 +43,10 @@ class RulesPanel(QWidget):
         self.duplicate = tool("content-duplicate", "Duplicate the selected rules", self._duplicate)
         self.delete = tool("trash-can-outline", "Delete the selected rules", self._delete)
         self.copy = tool(
-            "content-copy", "Copy the matrix, the selected rules or all, for a spreadsheet", self._copy
+            "content-copy",
+            "Copy the matrix, the selected rules or all, for a spreadsheet",
+            self._copy,
+            "Copy",
         )
         self.paste = tool(
             "content-paste", "Paste a matrix or a list of rules from a spreadsheet", self._paste, "Paste"
