@@ -22,8 +22,7 @@ import time
 from pathlib import Path
 
 os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-HERE = Path(__file__).resolve().parent
-sys.path.insert(0, str(HERE.parent / "tests" / "support"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "support"))
 
 import numpy as np
 from random_networks import network_of, pairs, sample, write_columns
@@ -34,6 +33,7 @@ from fuzzystudio.projects.dependencies import learned
 from fuzzystudio.projects.examples.fleet import CARS, CAUSES, fleet
 from fuzzystudio.projects.sessions.dependencies import DependenciesSession
 
+HERE = Path(__file__).resolve().parent
 TARGET_SECONDS, TOLERANCE = 5, 1e-8
 
 

@@ -95,7 +95,8 @@ def test_finding_the_way_in_a_large_network(window, tmp_path):
     click_cell(space.details.findings, 0)
     node = graph.selected
     assert graph.is_detailed
-    assert graph.rect().contains((before := graph.pixel(node)).toPoint())
+    before = graph.pixel(node)
+    assert graph.rect().contains(before.toPoint())
     drag(graph, before, before + QPointF(20, 30))
     assert (graph.pixel(node) - before - QPointF(20, 30)).manhattanLength() < 3
     assert graph.selected == node
