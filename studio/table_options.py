@@ -59,14 +59,14 @@ def open_table(
     """Read a table and apply the user's corrections. `table.notes` then says what is still assumed."""
     table = read_table(path, encoding)
     with about(path):
-        targets, ignored = _names(table, target), _names(table, ignore)
+        targets, ignored = column_names(table, target), column_names(table, ignore)
         for name in targets:
             require(name not in ignored, f"The column '{name}' cannot be both the target and ignored")
         for name in ignored:
             table = table.with_role(name, "ignored")
         if targets:
             table = table.with_targets(targets)
-        for name in _names(table, category):
+        for name in column_names(table, category):
             if name in (column.name for column in table.targets):
                 require(task != "numbers", f"The target '{name}' cannot be both categories and numbers")
                 task = "classes"
@@ -81,7 +81,7 @@ def open_table(
         return table.with_task(task)
 
 
-def _names(table: Table, given: list[str] | None) -> list[str]:
+def column_names(table: Table, given: list[str] | None) -> list[str]:
     """The columns that an option names. A name that has a comma in it is taken whole."""
     parts = (part for text in given or () for part in ([text] if table.grid.find(text) else text.split(",")))
     return [table.grid.column(part.strip()).name for part in parts]

@@ -18,7 +18,7 @@ MOST_POINTS = 3000
 MOST_LEVELS = 30
 
 
-def _spread_out(values: Floats, seed: int) -> Floats:
+def spread_out(values: Floats, seed: int) -> Floats:
     levels = np.unique(values[np.isfinite(values)])
     if not 1 < len(levels) <= MOST_LEVELS or len(values) < 4 * len(levels):
         return values
@@ -34,7 +34,7 @@ def cases_over(surface: Surface, assessment: Assessment) -> tuple[Cases, Integer
         targets if surface.y is None else assessment.rows[shown, surface.y],
     )
     on_curve = surface.y is None and not assessment.classes
-    x, y = _spread_out(exact[0], 1), exact[1] if on_curve else _spread_out(exact[1], 2)
+    x, y = spread_out(exact[0], 1), exact[1] if on_curve else spread_out(exact[1], 2)
     notes = ["Rows at equal values are spread out a little."] * (x is not exact[0] or y is not exact[1])
     notes += [f"{len(shown):,} rows are drawn."] * (len(shown) < len(assessment.data))
     if gaps := np.isnan(x + y).sum():
@@ -70,7 +70,7 @@ class ErrorPlot(Plot):
         self.name_axes(name, "residual (actual − predicted)")
         self.name_ticks("bottom", categories)
         self._show(
-            assessment, _spread_out(places, 1) if categories else places, assessment.residuals, slope=0
+            assessment, spread_out(places, 1) if categories else places, assessment.residuals, slope=0
         )
 
     def _show(self, assessment: Assessment, x: Floats, y: Floats, slope: int) -> None:

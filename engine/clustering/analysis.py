@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Booleans, Floats, Integers
 from ..dataset import Column
 from ..errors import require
 from ..learning import last
@@ -19,6 +19,7 @@ from .validity import Validity, suggested, validity
 FITTED_ROWS, SURVEYED_ROWS, BLOCK_ROWS = 10_000, 1500, 50_000
 MOST_SURVEYED = 10
 SURVEY_ITERATIONS, SURVEY_TOLERANCE = 60, 1e-3
+ELLIPSE_POINTS, ELLIPSE_DEVIATIONS = 72, 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +35,44 @@ class Analysis:
     notes: tuple[str, ...] = ()
 
     def all_memberships(self) -> Floats:
-        """Of every row, with shape (clusters, rows)."""
+        """Of every row, with shape (clusters, rows). A row without any value has NaN."""
         clusters, count = self.clusters, len(self.columns[0].values)
         blocks = (slice(first, first + BLOCK_ROWS) for first in range(0, count, BLOCK_ROWS))
         found = np.hstack([clusters.assign(clusters.space.points(self.columns, block)) for block in blocks])
         found[:, self.rows] = clusters.memberships
-        return found
+        return np.where(_has_a_value(self.columns), found, np.nan)
+
+    def column(self, name: str) -> Column:
+        """In the fitted rows."""
+        return next(column for column in self.columns if column.name == name).take(self.rows)
+
+    def by_separation(self) -> list[str]:
+        """The columns that count: first the numbers, by how much of their variance the clusters explain."""
+        clusters = self.clusters
+        centres = clusters.centres[:, : len(clusters.space.numeric)]
+        between = clusters.shares @ (centres - clusters.shares @ centres) ** 2
+        within = clusters.shares @ np.diagonal(clusters.covariances, axis1=1, axis2=2)
+        order = np.argsort(-between / within, kind="stable")
+        return [*(clusters.space.numeric[axis] for axis in order), *clusters.space.symbolic]
+
+    def ellipses(self, x: str, y: str) -> Floats:
+        """Each cluster's outline over two numeric columns, in their units, with shape (clusters, 2, points)."""
+        space = self.clusters.space
+        axes = [space.numeric.index(x), space.numeric.index(y)]
+        variances, directions = np.linalg.eigh(self.clusters.covariances[:, axes][:, :, axes])
+        angles = np.linspace(0, 2 * np.pi, ELLIPSE_POINTS)
+        radii = ELLIPSE_DEVIATIONS * np.sqrt(np.maximum(variances, 0))
+        rims = (directions * radii[:, None]) @ np.array([np.cos(angles), np.sin(angles)])
+        return (self.clusters.centres[:, axes, None] + rims) * space.units[axes, None] + space.origins[
+            axes, None
+        ]
+
+    def class_counts(self, classes: Column) -> Integers:
+        """How many of the fitted rows of each class each cluster leads in, with shape (clusters, classes)."""
+        codes, leading = classes.values[self.rows], self.clusters.memberships.argmax(axis=0)
+        counts, known = np.zeros((len(self.clusters), len(classes.categories)), dtype=int), np.isfinite(codes)
+        np.add.at(counts, (leading[known], codes[known].astype(int)), 1)
+        return counts
 
     def centres(self) -> dict[str, list[float] | list[str]]:
         """For each column that counts, each cluster's centre in its units, or its leading category."""
@@ -57,11 +90,16 @@ class Analysis:
         return {name: found[name] for name in names if name in found}
 
 
+def _has_a_value(columns: Sequence[Column]) -> Booleans:
+    return np.any([np.isfinite(column.values) for column in columns], axis=0)
+
+
 def analyse(columns: Sequence[Column], options: ClusterOptions, seed: int = 0) -> Iterator[Analysis | None]:
     """None for each count that is surveyed, and then each iteration. The last one is the result."""
     require(columns, "Choose at least one column to cluster")
-    space, total = Space.of(columns, options.scale), len(columns[0].values)
-    order = np.random.default_rng(seed).permutation(total)
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(_has_a_value(columns)))
+    require(len(order), "The chosen columns are empty")
+    space, total = Space.of(columns, options.scale), len(order)
     rows = np.sort(order[:FITTED_ROWS])
     points, few = space.points(columns, rows), space.points(columns, np.sort(order[:SURVEYED_ROWS]))
     notes = [
@@ -69,6 +107,8 @@ def analyse(columns: Sequence[Column], options: ClusterOptions, seed: int = 0) -
         for column in columns
         if not space.has(column.name)
     ]
+    if empty := len(columns[0].values) - total:
+        notes.append(f"No cluster takes the {counted(empty, 'row')} with no value in these columns.")
     if len(rows) < total:
         notes.append(
             f"Fitted to a random sample of {len(rows):,} of the {total:,} rows. Every row gets memberships."

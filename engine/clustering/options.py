@@ -16,7 +16,7 @@ MAX_CLUSTERS = 50
 
 @dataclass(frozen=True)
 class ClusterOptions:
-    method: Method = option(
+    method: Literal["c-means", "gustafson-kessel", "gath-geva"] = option(
         "c-means",
         "Method",
         "c-means finds equal spheres, Gustafson-Kessel ellipsoids of equal volume, Gath-Geva ellipsoids of any size.",

@@ -9,8 +9,9 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..dataset import Column
 from ..learners.anfis_parts.scaling import Axis
-from ..learners.shared_parts.columns import size_names
+from ..learners.shared_parts.columns import input_variable, size_names
 from ..model import Term
+from ..sentences import term_name
 from ..shapes import CategorySet, LeftShoulder, RightShoulder, Trapezoid
 
 Projection = Literal["largest", "mean"]
@@ -36,6 +37,10 @@ class Shadows:
     # The sets after twins have merged, named in the order of their positions, and each cluster's among them.
     terms: tuple[Term, ...]
     chosen: tuple[int | None, ...]
+
+    def term_names(self) -> list[str]:
+        variable = input_variable(self.column, self.terms)
+        return ["any" if term is None else term_name(variable, term) for term in self.chosen]
 
     def degrees(self, values: Floats) -> Floats:
         """Each cluster's degree under its merged set, with shape (clusters, values)."""

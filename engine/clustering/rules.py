@@ -1,5 +1,7 @@
 """From projected clusters to a system: one cluster gives one rule."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -74,11 +76,17 @@ class ClusterRules:
             left.append(np.mean((answers - target.values) ** 2) / (target.values.var() or 1))
         return float(np.mean(left))
 
-    def shortened(self, weights: Floats, price: float) -> "ClusterRules":
-        """Without the conditions that lower the error by less than `price`. Every rule keeps one, and
+    def price(self, error: float) -> float:
+        """What a condition must take off this error: about what chance alone would."""
+        root = math.sqrt(self.memberships.shape[1])
+        return 1 / (32 * root) if self.targets[0].categories else max(error, 0.01) / (6 * root)
+
+    def shortened(self, weights: Floats) -> "ClusterRules":
+        """Without the conditions that lower the error by less than their price. Every rule keeps one, and
         enough of them to be true by itself: a rule that is right only because others outvote it misleads."""
         tested, strengths = self.tested.copy(), self.strengths()
         lowest = self.error(weights, strengths)
+        price = self.price(lowest)
         meanings = [self._meaning(cluster, strength) for cluster, strength in enumerate(strengths)]
         weakest_first = np.argsort(-self.degrees.mean(axis=2), axis=None, kind="stable")
         for place in np.tile(weakest_first, 2):
@@ -102,6 +110,13 @@ class ClusterRules:
         return values @ (strength + 1e-100) / (strength + 1e-100).sum()
 
     def system(self, name: str, inputs: Sequence[Column], targets: Sequence[Column]) -> System:
+        """Twin rules become one. In an average it then counts for both."""
+        system = self.rule_for_each(name, inputs, targets)
+        counts, averaged = Counter(system.rules), not targets[0].categories
+        merged = (replace(rule, weight=float(count) if averaged else 1.0) for rule, count in counts.items())
+        return replace(system, rules=tuple(merged))
+
+    def rule_for_each(self, name: str, inputs: Sequence[Column], targets: Sequence[Column]) -> System:
         """`inputs` and `targets` give the ranges; inputs without a shadow get no terms."""
         positions = {column.name: index for index, column in enumerate(inputs)}
         terms: list[tuple[Term, ...]] = [()] * len(inputs)
@@ -127,13 +142,11 @@ class ClusterRules:
             )
             for cluster, own in enumerate(conditions)
         ]
-        # Twin rules become one. In an average it then counts for both.
-        counts = {rule: 1 if targets[0].categories else rules.count(rule) for rule in rules}
         return System(
             name,
             tuple(map(input_variable, inputs, terms)),
             tuple(output for output, _ in outputs),
-            tuple(replace(rule, weight=float(count)) for rule, count in counts.items()),
+            tuple(rules),
             conjunction="product",
         )
 

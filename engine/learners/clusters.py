@@ -82,7 +82,7 @@ def train(
             shadows = [project(column, memberships, way, options.twins) for column in inputs]
             rules = ClusterRules.of(shadows, sample.targets, memberships)
             error = rules.error(weights, rules.strengths())
-            tried.append((error + RULE_PRICE * count * _price(sample, error), rules, way))
+            tried.append((error + RULE_PRICE * count * rules.price(error), rules, way))
         found = min(tried, key=lambda entry: entry[0])
         best = found if best is None or found[0] < best[0] else best
         system = found[1].system(name, data.inputs, data.targets)
@@ -96,15 +96,8 @@ def train(
         f"The sets on the inputs miss the memberships by {loss:.2f} on average."
     )
     if options.simplify:
-        rules = rules.shortened(weights, _price(sample, rules.error(weights, rules.strengths())))
+        rules = rules.shortened(weights)
     yield report.step(rules.system(name, data.inputs, data.targets), "Done", 1.0)
-
-
-def _price(data: Dataset, error: float) -> float:
-    """What a condition must take off the error: about what chance alone would."""
-    if data.task == "classes":
-        return 1 / (32 * math.sqrt(len(data)))
-    return max(error, 0.01) / (6 * math.sqrt(len(data)))
 
 
 def plan(data: Dataset, options: Options, start: System | None) -> str:

@@ -1,0 +1,79 @@
+"""The clusters of a run in words: their sets on each column, a rule for each, and what that loses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..assessment import spread_over
+from ..dataset import Column
+from ..errors import require
+from ..learners.shared_parts.columns import varies
+from ..model import System
+from ..sentences import sentences, term_name
+from .analysis import Analysis
+from .projection import TWIN_OVERLAP, Projection, Shadows, project
+from .rules import ClusterRules, projection_losses
+
+DESCRIBED_ROWS = 3000
+
+
+@dataclass(frozen=True)
+class DescriptionOptions:
+    projection: Projection = "largest"
+    merge_twins: bool = True
+    shorten: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    analysis: Analysis
+    # The positions, among the fitted rows, of those that were projected.
+    rows: Integers
+    # By column: the projections, and the name of each cluster's term.
+    shadows: dict[str, Shadows]
+    names: dict[str, list[str]]
+    # With shape (clusters, rows).
+    losses: Floats
+    # One for each cluster. In the system, twins are one rule.
+    sentences: list[str]
+    system: System
+
+
+def describe(analysis: Analysis, target: Column | None, options: DescriptionOptions) -> Description:
+    """The rules conclude `target`, which need not have been clustered. With none, they conclude the cluster."""
+    name = f"Clusters for {target.name}" if target else "Clusters"
+    whole = target or _leading_cluster(analysis)
+    fitted = whole.take(analysis.rows) if target else whole
+    known = np.flatnonzero(np.isfinite(fitted.values))
+    require(len(known), f"'{whole.name}' has no value in the clustered rows")
+    rows = known[spread_over(len(known), DESCRIBED_ROWS)]
+    inputs = [column for column in analysis.columns if column.name != whole.name]
+    require(
+        inputs,
+        f"Only '{whole.name}' is clustered: tick another column, or let the rules conclude the cluster",
+    )
+
+    memberships = analysis.clusters.memberships[:, rows]
+    columns = (column.take(analysis.rows[rows]) for column in analysis.columns)
+    overlap = TWIN_OVERLAP if options.merge_twins else 1.0
+    shadows = {c.name: project(c, memberships, options.projection, overlap) for c in columns if varies(c)}
+    tested = [own for column, own in shadows.items() if column != whole.name]
+    rules = ClusterRules.of(tested, [fitted.take(rows)], memberships)
+    if options.shorten:
+        rules = rules.shortened(np.ones(len(rows)))
+    each = rules.rule_for_each(name, inputs, [whole])
+    names = {column: own.term_names() for column, own in shadows.items()}
+    names[whole.name] = [term_name(each.outputs[0], rule.consequents[0].term) for rule in each.rules]
+    losses = projection_losses(list(shadows.values()), memberships)
+    return Description(
+        analysis, rows, shadows, names, losses, sentences(each), rules.system(name, inputs, [whole])
+    )
+
+
+def _leading_cluster(analysis: Analysis) -> Column:
+    name, taken = "cluster", {column.name for column in analysis.columns}
+    while name in taken:
+        name += "'"
+    numbers = tuple(str(number) for number in range(1, len(analysis.clusters) + 1))
+    return Column(name, analysis.clusters.memberships.argmax(axis=0).astype(float), numbers)

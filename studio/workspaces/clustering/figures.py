@@ -1,0 +1,64 @@
+"""Clustering's plots, for `fuzzystudio plot`."""
+
+from ....engine.clustering.analysis import Analysis
+from ....engine.clustering.description import Description
+from ....engine.errors import UserError, require
+from ....engine.learning import last
+from ....projects.clustering import clustering, description
+from ....projects.project import Project
+from ....projects.sessions.clustering import ClusteringSession
+from ....projects.tables import Table
+from ....widgets.cluster_plot import ClusterPlot, LossPlot
+from ....widgets.projection_plot import ProjectionPlot
+from ....widgets.validity_plot import ValidityPlot
+
+
+def _result(project: Project) -> tuple[Table, ClusteringSession, Analysis]:
+    session = project.clustering
+    if session is None or (table := project.tables.get(session.table or 0)) is None:
+        raise UserError("The project has no clustering; make one in Explore, or with `cluster -o`")
+    analysis = last(clustering(table, session))
+    assert analysis is not None
+    return table, session, analysis
+
+
+def _axes(analysis: Analysis, names: list[str]) -> tuple[str, str | None]:
+    offered = analysis.by_separation()
+    require(offered, "No clustered column varies")
+    for name in names:
+        require(name in offered, f"'{name}' is not clustered; the columns are {', '.join(offered)}")
+    x, *others = names or offered
+    return x, next(iter(others), None)
+
+
+def _described(project: Project, names: list[str]) -> tuple[Description, str, str | None]:
+    found = description(*_result(project))
+    return found, *_axes(found.analysis, names)
+
+
+def clusters(project: Project, names: list[str]) -> ClusterPlot:
+    analysis, plot = _result(project)[2], ClusterPlot()
+    plot.show_clusters(analysis, *_axes(analysis, names))
+    return plot
+
+
+def validity(project: Project, _names: list[str]) -> ValidityPlot:
+    analysis, plot = _result(project)[2], ValidityPlot()
+    plot.show_survey(analysis.survey, len(analysis.clusters))
+    return plot
+
+
+def projections(project: Project, names: list[str]) -> ProjectionPlot:
+    (found, x, _), plot = _described(project, names), ProjectionPlot()
+    require(x in found.shadows, f"'{x}' does not vary in the rows that the rules describe")
+    plot.show_shadows(found.shadows[x], found.names[x])
+    return plot
+
+
+def loss(project: Project, names: list[str]) -> LossPlot:
+    described, plot = _described(project, names), LossPlot()
+    plot.show_loss(*described)
+    return plot
+
+
+FIGURES = {"clusters": clusters, "validity": validity, "projections": projections, "projection-loss": loss}

@@ -1,0 +1,82 @@
+"""What is clustered, and how."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
+
+from ....engine.clustering.options import METHOD_TITLES, ClusterOptions
+from ....engine.folds import MAX_SEED
+from ....projects.clustering import chosen_columns, usable_columns
+from ....projects.project import Project
+from ....projects.sessions.clustering import ClusteringSession
+from ....widgets.controls import Choice, boxed, column, label, row, tool, tooltip
+from ....widgets.options_form import OptionsForm
+
+
+class SetupPanel(QWidget):
+    # The name of an undo step, and the session after it.
+    edited = Signal(str, object)
+    table_chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._session = ClusteringSession()
+        self.table = Choice("Data")
+        self.table.chosen.connect(lambda key: key is None or self.table_chosen.emit(key))
+        self.open_button = tool("folder-open-outline", "Open a table")
+        self.options = OptionsForm(ClusterOptions)
+        method = self.options.fields["method"]
+        method.offer(METHOD_TITLES.items())
+        method.setFixedWidth(self.fontMetrics().horizontalAdvance(METHOD_TITLES["gustafson-kessel"]) + 34)
+        self.options.changed.connect(
+            lambda values: self._edit("Change how to cluster", options=ClusterOptions(**values))
+        )
+        self.seed = QSpinBox(maximum=MAX_SEED, keyboardTracking=False)
+        self.seed.setAccessibleName("Seed")
+        self.seed.setToolTip(tooltip("Another seed starts the clusters elsewhere."))
+        self.seed.setFixedWidth(method.width())
+        self.seed.valueChanged.connect(lambda seed: self._edit("Change the seed", seed=seed))
+        self.columns = QListWidget()
+        self.columns.setAccessibleName("Columns to cluster")
+        self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.columns.itemChanged.connect(self._tick)
+        seed = row(label("Seed"), None, self.seed)
+        self._choices = boxed(column(self.options, seed, label("Columns", "heading"), (self.columns, 1)))
+        self.setLayout(
+            column(label("Data", "heading"), row((self.table, 1), self.open_button), (self._choices, 1))
+        )
+
+    def show_session(self, project: Project, session: ClusteringSession) -> None:
+        self._session, table = session, project.tables.get(session.table or 0)
+        entries = [(None, "Choose a table")] if table is None else []
+        self.table.offer(
+            [*entries, *((key, each.name) for key, each in project.tables.items() if each.has_rows)]
+        )
+        self.table.select(session.table if table else None)
+        self._choices.setEnabled(table is not None)
+        if self.options.values != vars(session.options):
+            self.options.show_values(vars(session.options))
+        if self.seed.value() != session.seed:
+            with QSignalBlocker(self.seed):
+                self.seed.setValue(session.seed)
+        names, chosen = (usable_columns(table), set(chosen_columns(table, session))) if table else ([], set())
+        with QSignalBlocker(self.columns):
+            if names != [item.text() for item in self._items()]:
+                self.columns.clear()
+                self.columns.addItems(names)
+            for item in self._items():
+                item.setToolTip(tooltip(item.text()))
+                item.setCheckState(
+                    Qt.CheckState.Checked if item.text() in chosen else Qt.CheckState.Unchecked
+                )
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.columns.item(place) for place in range(self.columns.count())]
+
+    def _tick(self) -> None:
+        ticked = (item.text() for item in self._items() if item.checkState() == Qt.CheckState.Checked)
+        self._edit("Choose the columns to cluster", columns=tuple(ticked))
+
+    def _edit(self, text: str, **changes: object) -> None:
+        self.edited.emit(text, replace(self._session, **changes))

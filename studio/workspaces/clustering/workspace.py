@@ -1,0 +1,221 @@
+"""The workspace: the choices on the left, and the clusters or their rules on the right."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QTabWidget, QWidget
+
+from ....engine.clustering.analysis import Analysis
+from ....engine.clustering.description import Description
+from ....engine.errors import UserError
+from ....engine.runs import Recipe
+from ....projects.clustering import (
+    chosen_columns,
+    description,
+    known_classes,
+    table_for_rules,
+    write_memberships,
+)
+from ....projects.project import Design, Project
+from ....projects.sessions.clustering import ClusteringSession
+from ....projects.tables import SUFFIXES, Table, reading_table
+from ....widgets.controls import Message, boxed, button, column, empty_view, label, panel, row, split
+from ... import cluster_wording as words
+from ... import dialogs
+from ...document import Document
+from ...engine_thread import EngineThread
+from ..base import Workspace
+from .axes import Axes
+from .clusterer import Clusterer
+from .clusters_view import ClustersView
+from .rules_view import RulesView
+from .setup_panel import SetupPanel
+
+ADVICE = (
+    "Find groups among a table's rows, with no target.\nOpen a file, or choose one of the project's tables."
+)
+
+
+def on_table(project: Project, key: int) -> Project:
+    """Start on another table, by the same method."""
+    before = project.clustering or ClusteringSession()
+    options = replace(before.options, clusters=None)
+    return (
+        project if before.table == key else replace(project, clustering=ClusteringSession(key, None, options))
+    )
+
+
+class ClusteringWorkspace(Workspace):
+    def __init__(self, document: Document, engine: EngineThread) -> None:
+        super().__init__(document, engine)
+        self.clusterer = Clusterer(engine, self)
+        self.setup, self.axes = SetupPanel(), Axes()
+        self.clusters, self.rules = ClustersView(self.axes), RulesView(self.axes)
+        self.reset()
+        parts = split(Qt.Orientation.Horizontal, (panel(self.setup), 250), (self._views(), 920))
+        parts.setStretchFactor(1, 1)
+        self.setLayout(column(parts))
+        for signal in (self.clusterer.changed, self.axes.changed, self.tabs.currentChanged):
+            signal.connect(self._follow)
+        for view in (self.setup, self.rules):
+            view.edited.connect(self._edit)
+        self.setup.table_chosen.connect(
+            lambda key: document.edit("Choose a table", lambda p: on_table(p, key))
+        )
+        self.setup.open_button.clicked.connect(self._choose_file)
+        self.clusters.validity.count_chosen.connect(self._set_count)
+        self.rules.adopted.connect(self._adopt)
+
+    def _views(self) -> QWidget:
+        self.summary, self.message = label(style="figure"), Message()
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.busy = QProgressBar(maximum=0)
+        self.busy.setFixedSize(110, 12)
+        self.export_button = button(
+            "Export memberships…", self._export, tip="Save the table as CSV, with each row's memberships"
+        )
+        self.open_button = button("Open a table…", self._choose_file, primary=True)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.clusters, "Clusters")
+        self.tabs.addTab(self.rules, "Rules from clusters")
+        self.tabs.setCornerWidget(self.axes)
+        for view in (self.clusters, self.rules):
+            view.setContentsMargins(0, 6, 0, 0)
+        self.pages = QStackedWidget()
+        for page in (empty_view(ADVICE, self.open_button), QWidget(), self.tabs):
+            self.pages.addWidget(page)
+        self._heading = boxed(row((self.summary, 1), self.busy, self.export_button))
+        return panel(self._heading, self.message, (self.pages, 1))
+
+    @property
+    def session(self) -> ClusteringSession:
+        return self.document.settled.clustering or ClusteringSession()
+
+    @property
+    def table(self) -> Table | None:
+        return self.document.settled.tables.get(self.session.table or 0)
+
+    def reset(self) -> None:
+        for part in (self.clusterer, self.axes, self.clusters):
+            part.reset()
+        self._described: object = None
+        self._description: Description | str | None = None
+
+    def refresh(self) -> None:
+        table, session, clusterer = self.table, self.session, self.clusterer
+        clusterer.follow(table, session)
+        self.setup.show_session(self.document.settled, session)
+        self._heading.setVisible(table is not None)
+        self.busy.setVisible(clusterer.job is not None)
+        self.export_button.setEnabled(clusterer.result is not None)
+        self.message.error(clusterer.problem)
+        if table is None or clusterer.problem:
+            self.summary.setText("")
+            self.pages.setCurrentIndex(int(table is not None))
+        elif not clusterer.frames:
+            # What was there before stays until the new run has something to show.
+            self.summary.setText("Comparing numbers of clusters…")
+            self.pages.setCurrentIndex(max(self.pages.currentIndex(), 1))
+            self.rules.show_description(None)
+        else:
+            self._show(table, session, clusterer.frames[-1])
+
+    def _show(self, table: Table, session: ClusteringSession, latest: Analysis) -> None:
+        self.summary.setText(words.headline(latest, session.options))
+        if not latest.centres():
+            self.message.error("All rows are alike in these columns, so they form one cluster.")
+            self.pages.setCurrentIndex(1)
+            return
+        self.pages.setCurrentIndex(2)
+        self.axes.offer(latest)
+        if self.tabs.currentWidget() is self.clusters:
+            self.clusters.show_frames(self.clusterer.frames, known_classes(table, session))
+        else:
+            self.rules.show_session(table, session)
+            self._describe(table, session, self.clusterer.result)
+            self.rules.show_description(self._description)
+
+    def _describe(self, table: Table, session: ClusteringSession, analysis: Analysis | None) -> None:
+        asked = analysis, session
+        if asked == self._described:
+            return
+        self._described, self._description = asked, None
+
+        def compute() -> Description | str | None:
+            try:
+                return analysis and description(table, session, analysis)
+            except UserError as error:
+                return str(error)
+
+        def show(found: Description | str | None) -> None:
+            if self._described is asked:
+                self._description = found
+                self._follow()
+
+        self.engine.live(self, compute, show)
+
+    def _edit(self, text: str, session: ClusteringSession) -> None:
+        self.document.edit(text, lambda project: replace(project, clustering=session))
+
+    def _set_count(self, count: int) -> None:
+        options = replace(self.session.options, clusters=count)
+        self._edit("Change the number of clusters", replace(self.session, options=options))
+
+    def _adopt(self, learner: str) -> None:
+        table, session, found = self.table, self.session, self._description
+        if table is None or not isinstance(found, Description):
+            return
+        read = table_for_rules(table, session)
+        if read is not table:
+            # The default columns go by the target, which is about to change.
+            session = replace(session, columns=tuple(chosen_columns(table, session)))
+
+        def add(project: Project) -> Project:
+            design = Design(found.system, session.table)
+            key = next((key for key, known in project.designs.items() if known == design), None)
+            return replace(
+                project.with_table(read, session.table).with_design(design, key), clustering=session
+            )
+
+        self.document.edit("Add the rules from clusters", add)
+        if learner:
+            self.training_requested.emit(Recipe(learner, start=found.system))
+        else:
+            self.switch_requested.emit("design")
+
+    def _choose_file(self) -> None:
+        if path := dialogs.file_to_open(self, "Open a table", {"Tables": SUFFIXES}):
+            self.open_file(path)
+
+    def open_file(self, path: Path) -> None:
+        def add(project: Project, table: Table) -> Project:
+            key = next((key for key, known in project.tables.items() if known == table), project.next_key)
+            return on_table(project.with_table(table, key), key)
+
+        def finish(table: Table) -> None:
+            self.noted.emit("")
+            self.document.edit(f"Open {table.name}", lambda project: add(project, table))
+
+        self.noted.emit(f"Reading {path.name}…")
+        job = self.engine.start(reading_table(path))
+        job.finished.connect(finish)
+        job.failed.connect(self.complained)
+
+    def _export(self) -> None:
+        table, analysis = self.table, self.clusterer.result
+        if table is None or analysis is None:
+            return
+
+        def write(path: Path) -> Iterator[None]:
+            yield write_memberships(table, analysis, path)
+
+        name = f"{Path(table.name).stem} memberships"
+        if path := dialogs.file_to_save(self, "Export memberships", {"CSV": [".csv"]}, name):
+            job = self.engine.start(write(path))
+            job.finished.connect(lambda _: self.noted.emit(f"Saved {path}."))
+            job.failed.connect(self.complained)
+
+
+create = ClusteringWorkspace

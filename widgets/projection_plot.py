@@ -1,0 +1,89 @@
+"""The clusters on one column: each one's projection, the envelope of that, and the set that the rule gets."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
+
+from ..engine.arrays import Floats
+from ..engine.clustering.projection import Shadows
+from .figure import Numbers
+from .plot import Plot, pen, shortened
+from .theme import colours, series_colour
+
+
+class ProjectionPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__()
+        self.shadows: Shadows | None = None
+        self._names: Sequence[str] = ()
+        self._selected: int | None = None
+
+    def show_shadows(self, shadows: Shadows, names: Sequence[str]) -> None:
+        """`names` has each cluster's term."""
+        self.shadows, self._names = shadows, names
+        self.name_axes(shadows.column.name, "membership")
+        self.name_ticks("bottom", shadows.column.categories)
+        places, room = self._places(shadows), 0.5 * bool(shadows.column.categories)
+        self.view.setRange(xRange=(places[0] - room, places[-1] + room), yRange=(0, 1), padding=0.04)
+        self.restyle()
+
+    def select(self, cluster: int | None) -> None:
+        """Show this cluster alone."""
+        self._selected = cluster
+        self.restyle()
+
+    @property
+    def _shown(self) -> list[int]:
+        every = range(len(self._names))
+        return [cluster for cluster in every if cluster == self._selected] or list(every)
+
+    @staticmethod
+    def _places(shadows: Shadows) -> Floats:
+        values = shadows.column.values[np.isfinite(shadows.column.values)]
+        if shadows.column.categories:
+            return shadows.places
+        # Between corners the sets are straight.
+        corners = [corner for term in shadows.terms for corner in getattr(term.shape, "knots", ())]
+        return np.unique(np.clip([values.min(), values.max(), *corners], values.min(), values.max()))
+
+    def restyle(self) -> None:
+        text = colours().text
+        terms = [
+            (series_colour(c), "■", f"{c + 1}: {shortened(self._names[c], 24)}") for c in self._shown[:12]
+        ]
+        self.set_key([(text, "●", "projection"), (text, "╌", "envelope"), (text, "━", "fitted set"), *terms])
+        self.repaint_soon()
+
+    def paint_over(self, painter: QPainter) -> None:
+        if (shadows := self.shadows) is None:
+            return
+        places = self._places(shadows)
+        degrees = shadows.degrees(places)
+        for cluster in self._shown:
+            colour = series_colour(cluster)
+            if shadows.chosen[cluster] is not None:
+                area = self.path([places[0], *places, places[-1]], [0, *degrees[cluster], 0])
+                painter.fillPath(area, series_colour(cluster, 0.1))
+            painter.strokePath(self.path(places, degrees[cluster]), pen(colour, 2.2))
+            painter.strokePath(
+                self.path(shadows.places, shadows.envelopes[cluster]), pen(colour, 1.2, dashed=True)
+            )
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour)
+            for place, height in zip(shadows.places, shadows.projections[cluster], strict=True):
+                painter.drawEllipse(self.pixel(place, height), 3, 3)
+
+    def numbers(self) -> Numbers:
+        if (shadows := self.shadows) is None:
+            return [], []
+        labels = shadows.column.categories
+        places = [labels[int(place)] if labels else place for place in shadows.places.tolist()]
+        curves = np.stack([shadows.projections, shadows.envelopes, shadows.degrees(shadows.places)], axis=2)
+        header = [shadows.column.name, "cluster", "projection", "envelope", "fitted set"]
+        return header, [
+            (place, cluster, *heights)
+            for cluster, own in enumerate(curves.tolist(), 1)
+            for place, heights in zip(places, own, strict=True)
+        ]
