@@ -17,7 +17,7 @@ from .theme import colours, faded
 
 MARGIN, LEGEND = 14, 24
 LARGEST_FIT, LARGEST_SCALE = 1.25, 3.0
-# With more edges, all but the selected node's fade.
+# With more edges, all but the selected node's fade; with many more, they are pale from the start.
 FEW_EDGES = 15
 _PANS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
@@ -163,9 +163,10 @@ class DependencyGraph(QWidget, Figure):
                 a for a in self.arrows if seen.intersects(a.path.controlPointRect().adjusted(-1, -1, 1, 1))
             ]
             lit = [arrow for arrow in arrows if self.selected in (arrow.edge.parent, arrow.edge.child)]
-            is_sparse, thinnest = len(self.arrows) <= FEW_EDGES, max(1, 0.7 / self.scale)
+            count, thinnest = len(self.arrows), max(1, 0.7 / self.scale)
+            is_pale = count > FEW_EDGES * (1 if lit else 8)
             for arrow in arrows:
-                arrow.paint(painter, faded(look.muted, 0.75 if is_sparse or not lit else 0.3), thinnest)
+                arrow.paint(painter, faded(look.muted, 0.3 if is_pale else 0.75), thinnest)
             for arrow in lit:
                 arrow.paint(painter, QColor(look.accent), thinnest)
             for index, card in self.cards.items():

@@ -71,6 +71,9 @@ def _assumptions(cases: Cases, data: Frequencies) -> Iterator[str]:
     if gaps := cases.gaps:
         how = "A gap fits every value" if isinstance(data, Possibilities) else "Each table skips its own gaps"
         yield f"Missing values: {gaps:,}. {how}."
+
+
+def _doubts(cases: Cases, data: Frequencies) -> Iterator[str]:
     if isinstance(data, Possibilities) and not data.is_exact:
         yield (
             "The rows with gaps combine in too many ways to try all, so degrees of possibility may be too low. "
@@ -86,7 +89,7 @@ class _Search:
     ) -> None:
         self.cases, self.data, self.options, self.notes = cases, data, options, tuple(notes)
         self.measure: Measure = MEASURES[options.measure]
-        self.count = len(cases.names)
+        self.count, self.doubts = len(cases.names), tuple(_doubts(cases, data))
         self._tables_per_step = max(1, _ROWS_PER_STEP // data.codes.shape[1])
 
     def k2(self) -> Iterator[Progress]:
@@ -114,12 +117,12 @@ class _Search:
                     break
                 family.append(best)
             nodes[child] = self._node([child, *sorted(family[1:])])
-        notes = []
+        warnings = []
         if names := _listed(list(dict.fromkeys(cramped))):
-            notes = [
+            warnings = [
                 f"Parents that would take a table past {MAX_TABLE_CELLS:,} cells were not tried for {names}."
             ]
-        yield Progress("Searching", 1.0, self._network(nodes, *notes))
+        yield Progress("Searching", 1.0, self._network(nodes, *warnings))
 
     def tree(self) -> Iterator[Progress]:
         """Kruskal's tree of the greatest total score, with its edges pointing away from the first attribute."""
@@ -137,8 +140,10 @@ class _Search:
         for parent, child in networkx.bfs_edges(tree, 0):
             nodes[child] = replace(self._node([child, parent]), strengths=(tree[parent][child]["weight"],))
         idle = sum(node.strengths[0] <= _NEGLIGIBLE for node in nodes.values() if node.parents)
-        notes = [f"Edges that only complete the tree, and show no dependency: {idle}."] if idle else []
-        yield Progress("Scoring pairs", 1.0, self._network([nodes[index] for index in sorted(nodes)], *notes))
+        warnings = [f"Edges that only complete the tree, and show no dependency: {idle}."] if idle else []
+        yield Progress(
+            "Scoring pairs", 1.0, self._network([nodes[index] for index in sorted(nodes)], *warnings)
+        )
 
     def _gain(self, family: list[int]) -> float:
         joint = self.data.joint(family)
@@ -151,5 +156,7 @@ class _Search:
         table = tuple(joint.ravel().tolist())
         return Node(self.cases.names[child], self.cases.values[child], table, tuple(family[1:]), strengths)
 
-    def _network(self, nodes: list[Node], *notes: str) -> DependencyNetwork:
-        return DependencyNetwork(tuple(nodes), self.options.measure, len(self.cases), (*self.notes, *notes))
+    def _network(self, nodes: list[Node], *warnings: str) -> DependencyNetwork:
+        return DependencyNetwork(
+            tuple(nodes), self.options.measure, len(self.cases), self.notes, (*self.doubts, *warnings)
+        )

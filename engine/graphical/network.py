@@ -39,8 +39,9 @@ class DependencyNetwork:
     nodes: tuple[Node, ...]
     measure: MeasureName
     rows: int
-    # What was assumed, and what the reader should know of the result.
+    # What was assumed, and why the result may mislead.
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
     is_unfinished: bool = False
 
     def __post_init__(self) -> None:

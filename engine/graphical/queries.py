@@ -89,7 +89,7 @@ def shortfall(found: Beliefs) -> str:
         return ""
     return (
         f"The network is too densely linked to answer for {count} of its nodes within {MAX_CELLS:,} table cells; "
-        "allow fewer parents, or use the g-function or a tree"
+        "allow fewer parents, or use a tree"
     )
 
 

@@ -74,7 +74,7 @@ def command(
         require(not shortfall(found), shortfall(found))
     if output:
         save_project(replace(project, dependencies=session), output)
-    print_notes(network.notes)
+    print_notes(network.notes + network.warnings)
     if as_json:
         report.print_json(_as_json(network, session, found))
     else:
@@ -121,6 +121,7 @@ def _as_json(network: DependencyNetwork, session: DependenciesSession, found: Be
         "strengths": [edge.strength for edge in network.edges],
         "findings": _sentences(network),
         "notes": list(network.notes),
+        "warnings": list(network.warnings),
     } | ({"evidence": session.evidence, "beliefs": answers} if found else {})
 
 

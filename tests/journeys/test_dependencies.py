@@ -109,6 +109,10 @@ def test_finding_the_way_in_a_large_network(window, tmp_path):
     assert graph.scale == scale
     choose(space.details.evidence, space.details.evidence.itemText(1))
     assert space.session.observed == {node: 0}
+    choose(space.setup.search, "Optimal spanning tree")
+    choose(space.setup.measure, "Specificity gain")
+    settle(window)
+    assert "Rows hardly repeat" in space.message.text()
 
 
 def test_a_problem_shows_in_place_and_has_a_way_out(window, tmp_path):

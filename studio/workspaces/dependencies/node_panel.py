@@ -21,6 +21,8 @@ class NodePanel(QWidget):
         super().__init__()
         self._shown: tuple[DependencyNetwork | None, int | None] = None, None
         self._subjects: list[int] = []
+        # The width of the longest value among the table's parents.
+        self._longest = 0
         self.node = Choice("Node")
         self.node.chosen.connect(self.node_chosen)
         self.evidence = Choice("Evidence")
@@ -104,6 +106,8 @@ class NodePanel(QWidget):
             return [when or "always", *figures, f"{rows[place]:,.0f}"][: len(header)]
 
         self.table.show_rows(header, degrees.shape[1], cells, [parents, *node.values])
+        conditions = (_unbroken(value) for parent in node.parents for value in network.nodes[parent].values)
+        self._longest = max(map(self.table.fontMetrics().horizontalAdvance, conditions), default=0)
         self._fit_table()
 
     def _fit_table(self) -> None:
@@ -114,7 +118,7 @@ class NodePanel(QWidget):
             table.resizeColumnToContents(place)
         bar = table.verticalScrollBar().sizeHint().width()
         spare = self.width() - bar - 2 - (sections.length() - sections.sectionSize(0))
-        sections.resizeSection(0, max(spare, 84))
+        sections.resizeSection(0, max(spare, min(self._longest + 14, self.width() // 2), 60))
         table.setMaximumHeight(sections.sizeHint().height() + table.verticalHeader().length() + bar + 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

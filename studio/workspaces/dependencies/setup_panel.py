@@ -127,7 +127,8 @@ class SetupPanel(QWidget):
 
     def _counter(self, name: str) -> QSpinBox:
         option = next(each for each in describe_options(type(self._session.options)) if each.name == name)
-        counter = QSpinBox(minimum=int(option.low), maximum=int(option.high), keyboardTracking=False)
+        counter = QSpinBox(minimum=int(option.low), maximum=int(option.high))
+        counter.setKeyboardTracking(False)
         counter.setAccessibleName(option.label)
         counter.setToolTip(tooltip(option.help))
         counter.valueChanged.connect(partial(self._set_option, name))

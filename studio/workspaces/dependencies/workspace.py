@@ -117,7 +117,10 @@ class DependenciesWorkspace(Workspace):
         self.summary.setText(f"{learner.phase}…" if is_busy else _summary(network) if network else "")
         if network:
             self._show_network(network, session.observed)
-        self.message.error(learner.problem or (self._refusal if network else ""))
+        if problem := learner.problem or (self._refusal if network else ""):
+            self.message.error(problem)
+        else:
+            self.message.say(" ".join(network.warnings) if network else "")
 
     def _show_network(self, network: DependencyNetwork, evidence: Evidence) -> None:
         selected = network.positions.get(self._selected)

@@ -76,14 +76,14 @@ def test_constants_and_columns_that_never_meet(search, measure):
 def test_a_search_that_is_stopped_says_so():
     *_, stopped, last = learn(sample(5, 500)[0], NetworkOptions())
     assert (stopped.network.is_unfinished, last.network.is_unfinished) == (True, False)
-    assert "'x4' and the columns after it" in stopped.network.notes[-1]
+    assert "'x4' and the columns after it" in stopped.network.warnings[-1]
 
 
 def test_a_capped_closure_warns(monkeypatch):
     columns, _ = sample(5, 40, gaps=0.5)
-    assert "too low" not in str(network_of(columns, measure="specificity-gain").notes)
+    assert "too low" not in str(network_of(columns, measure="specificity-gain").warnings)
     monkeypatch.setattr(distributions, "MAX_ADDED_TUPLES", 3)
-    assert "too low" in str(network_of(columns, measure="specificity-gain").notes)
+    assert "too low" in str(network_of(columns, measure="specificity-gain").warnings)
 
 
 def sentences(table, measure="g-function"):
