@@ -37,7 +37,7 @@ DRAG_SECONDS = 3
 
 def line(what, figure, baseline="", target="", met=None):
     verdict = "" if met is None else "met" if met else "MISSED"
-    print(f"{what:<44}{figure:<30}{baseline:<34}{target:<14}{verdict}", flush=True)
+    print(f"{what:<48}{figure:<30}{baseline:<34}{target:<14}{verdict}", flush=True)
 
 
 def with_output(**changes):

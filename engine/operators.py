@@ -30,7 +30,8 @@ T_NORMS: dict[TNorm, Operator] = {
 }
 T_CONORMS: dict[TConorm, Operator] = {
     "max": np.maximum,
-    "probor": lambda a, b: a + b - a * b,
+    # a + b − ab, arranged so that it is exactly 1 where either is.
+    "probor": lambda a, b: a + b * (1 - a),
     "bounded": lambda a, b: np.minimum(a + b, 1),
     "einstein": lambda a, b: (a + b) / (1 + a * b),
     # (a + b − 2ab) / (1 − ab), arranged so that it keeps its digits near 1.

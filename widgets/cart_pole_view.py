@@ -142,6 +142,6 @@ class CartPoleView(QWidget):
         stage.position = min(max(position, -1e6), 1e6)
         stage.force = float(self._forces[min(step, len(self._forces) - 1)])
         stage.has_fallen = self._failed and step == len(self._states) - 1
-        stage.caption = f"{step * self._step:.2f} s    {stage.angle:+.1f}°    {stage.force:+.1f} N"
+        stage.caption = f"{step * self._step:.2f} s    {stage.angle:+z.1f}°    {stage.force:+z.1f} N"
         stage.update()
         self.moved.emit(step)

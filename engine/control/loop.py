@@ -132,7 +132,8 @@ class Loop:
             return self
         limits, scenario = {
             "transfer-function": ((None, None), Scenario()),
-            "tank": ((0.0, 1.0), Scenario(duration=30.0, step=0.05)),
+            # A tank's rate answers u at once, so a controller that read it unsmoothed would chatter.
+            "tank": ((0.0, 1.0), Scenario(duration=30.0, step=0.05, rate_filter=0.5)),
             "cart-pole": ((-MAX_FORCE, MAX_FORCE), Scenario(0.0, 10.0, CART_POLE_STEP)),
         }[plant]
         actuator = replace(self.actuator, low=limits[0], high=limits[1])

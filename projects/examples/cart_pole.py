@@ -25,7 +25,7 @@ def thumbnail() -> Floats:
 EXAMPLE = Example(
     "Cart-pole",
     "Learning to balance by trial",
-    "This controller is five episodes old. Press Learn for a full lesson, or choose GARIC to tune a poor one.",
+    "Incremental learning balances at once. To watch a struggle, choose decremental or GARIC, and press Learn.",
     order=112,
     build=build,
     thumbnail=thumbnail,

@@ -22,6 +22,8 @@ MISSING = -32768
 LARGEST = 32767
 # Where an input that does not clamp is held, so that differences fit in 16 bits.
 REACH = (-FULL, 2 * FULL)
+# Room for the number of conditions in a rule.
+COUNT_BITS = 17
 
 INTEGER_HELPERS = rf"""
 /* A degree runs from 0 to ONE. */
@@ -68,8 +70,15 @@ static uint8_t number_flags(int16_t x)
 
 static uint8_t category_flags(int16_t x, int16_t count) {{ return x < 0 || x >= count ? @MISSING_INPUT : 0; }}
 
+/* A rule's claim is the mean of its degrees, with their count in the lower bits. This keeps the better one. */
+static uint32_t better_claim(uint32_t other, uint32_t sum, uint32_t count)
+{{
+    const uint32_t claim = sum ? (sum / count << {COUNT_BITS}) + count : 0;
+    return claim > other ? claim : other;
+}}
+
 /* The class with the highest degree. A tie goes to the closest class, then to the one of the higher rank. */
-static int16_t winning_class(const uint32_t *degree, const uint16_t *closeness, const uint16_t *rank,
+static int16_t winning_class(const uint32_t *degree, const uint32_t *closeness, const uint16_t *rank,
     int16_t count, uint8_t *flags)
 {{
     int16_t best = 0, tied = 0;
@@ -107,6 +116,9 @@ _MODELS: dict[str, Callable[..., Any]] = {
     "very": lambda a: _product(a, a),
     "complement": lambda a: ONE - a,
     "anything": lambda a: np.full_like(a, ONE),
+    "better_claim": lambda other, total, count: np.maximum(
+        other, np.where(total, (total // count << COUNT_BITS) + count, 0)
+    ),
     "held": np.clip,
     "divided": lambda a, b: np.sign(a) * ((np.abs(a) + b // 2) // np.maximum(b, 1)),
 }

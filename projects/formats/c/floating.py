@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ....engine.arrays import Floats
+from ....engine.defuzzifiers.classes import guess_weight
 from ....engine.errors import require
 from ....engine.inference import fallback_of
 from ....engine.model import System, Variable
@@ -16,7 +17,7 @@ from .expressions import Expressions, inverse
 from .library import needed
 from .mamdani import Mamdani
 from .maxima_helpers import MAXIMA_HELPERS
-from .rule_helpers import RULE_HELPERS
+from .rule_helpers import BEST_GUESS, RULE_HELPERS
 from .spelling import Names, block, braces, call, comment, function, listing, number
 
 # How far the C may stray from the engine, as a share of an output's range.
@@ -231,9 +232,7 @@ class _Output:
             f"double closeness[{max(len(labels), 1)}] = {{0}};",
         ]
         if self.verdicts:
-            lines.append(
-                comment("How well each rule's conditions hold on average. This settles a best guess.")
-            )
+            lines.append(comment(BEST_GUESS))
             means = [(f"rule {n + 1}", self._mean_degree(n)) for n, _ in self.verdicts]
             lines += [
                 listing("const double mean", means),
@@ -252,7 +251,7 @@ class _Output:
     def _mean_degree(self, index: int) -> str:
         rule = self.system.rules[index]
         degrees = [self.expressions.truth(condition, rule) for condition in rule.conditions]
-        return f"({' + '.join(degrees)}) / {len(degrees)}" if degrees else "0"
+        return f"({' + '.join(degrees)}) * {number(guess_weight(len(degrees)))}" if degrees else "0"
 
     def _settle(self) -> list[str]:
         output, name = self.output, self.names.outputs[self.index]

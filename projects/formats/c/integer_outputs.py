@@ -26,7 +26,8 @@ from .fixed_point import (
     membership,
     scaled,
 )
-from .spelling import Names, block, braces, function
+from .rule_helpers import BEST_GUESS
+from .spelling import Names, block, braces, comment, function
 
 # The steps at which a centroid may sample its output. It takes the first that fits the narrowest set.
 STEPS = (50, 20, 10)
@@ -290,16 +291,14 @@ def _classified(output: Output, verdicts: list[Verdict]) -> Result:
     for total in totals:
         degrees[total.said.term] = total.strength
     closeness = [Fixed(f"closeness[{n}]", 0) for n in range(len(degrees))]
-    lines.append("/* How well each rule's conditions hold on average. This settles a best guess. */")
-    lines.append(f"uint16_t closeness[{len(degrees)}] = {{0}};")
+    lines.append(comment(BEST_GUESS))
+    lines.append(f"uint32_t closeness[{len(degrees)}] = {{0}};")
     for verdict in verdicts:
         if count := len(verdict.degrees):
-            whole = _sum("uint32_t", verdict.degrees)
-            mean = Fixed(f"(uint16_t)(({whole.text}) / {count})", whole.values // count)
-            statement, closeness[verdict.said.term] = _combined(
-                "max", closeness[verdict.said.term], mean, ONE
-            )
-            lines.append(statement)
+            before = closeness[verdict.said.term]
+            after = apply("better_claim", before, _sum("uint32_t", verdict.degrees), count)
+            closeness[verdict.said.term] = Fixed(before.text, after.values)
+            lines.append(f"{before.text} = {after.text};")
     frequencies = [term.shape.frequency for term in output.terms if isinstance(term.shape, ClassLabel)]
     ranks = np.unique(frequencies, return_inverse=True)[1].tolist()
     lines += [

@@ -9,6 +9,7 @@ from ....engine.defuzzifiers.sets import OutputSet, output_set
 from ....engine.errors import require
 from ....engine.model import Consequent, Output
 from ....engine.shapes import Straight
+from ....engine.shapes.curved import Hump
 from ..parts.notes import shown
 from .expressions import membership
 from .spelling import Names, block, braces, comment, function, indented, number
@@ -26,10 +27,40 @@ class Mamdani:
         self.keys = sorted({(said.term, said.negated) for said in verdicts})
         self.sets = [output_set(self.output, *key) for key in self.keys]
         self.spikes = [] if self.samples else sorted({place for each in self.sets for place in each.spikes})
+        self._refuse_what_rounding_decides()
         self.definitions: list[str] = []
         positions = {key: position for position, key in enumerate(self.keys)}
         layers = self._layers([positions[said.term, said.negated] for said in verdicts])
         self.lines = [*layers, *self._defuzzified()]
+
+    def _refuse_what_rounding_decides(self) -> None:
+        """Where a curve levels off, rounding decides where a top or a valley's floor begins.
+
+        No two programs would agree on such a place.
+        """
+        if self.samples:
+            return
+        output, method = self.output, self.output.defuzzifier
+        curved = [
+            (found.shape, negated)
+            for found, (_, negated) in zip(self.sets, self.keys, strict=True)
+            if not isinstance(found.shape, Straight)
+        ]
+        takes = f"{shown(output.name)} takes the {method.replace('-', ' ')}"
+        if method in MAXIMA and self.aggregation != "max":
+            require(
+                not curved
+                and self.aggregation in ("sum", "bounded")
+                and output.implication in ("min", "product", "bounded"),
+                f"{takes} of a curved outline under {self.aggregation} aggregation; "
+                "use max aggregation or MATLAB mode",
+            )
+        if method == "centre-of-largest-area" and curved:
+            require(
+                self.aggregation == "max"
+                and all(isinstance(shape, Hump) and not negated for shape, negated in curved),
+                f"{takes} of curves that can level off; use straight-edged sets or MATLAB mode",
+            )
 
     def _axis(self) -> str:
         output, name = self.output, self.names.of_output
@@ -96,14 +127,6 @@ class Mamdani:
         elif method in MAXIMA and self.aggregation == "max":
             lines += self._of_flanks()
         elif method in MAXIMA:
-            # Rounding decides where a flat top of added curves lies, so no two programs would agree on it.
-            require(
-                self.aggregation in ("sum", "bounded")
-                and self.output.implication in ("min", "product", "bounded")
-                and all(isinstance(found.shape, Straight) for found in self.sets),
-                f"{shown(self.output.name)} takes the {method.replace('-', ' ')} of a curved set under "
-                f"{self.aggregation} aggregation; use max aggregation or MATLAB mode",
-            )
             lines.append(f"value = {_chosen(self.output, 'outline_maxima(&a)')};")
         else:
             whole = {

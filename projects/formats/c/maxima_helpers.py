@@ -89,7 +89,14 @@ static struct maxima flank_maxima(const struct aggregate *a, const struct flank 
     }
 }
 
-/* Where straight sets add up, each cell is straight, so it is highest at an end or all along. */
+/* Whether a cell is at the top all along. It looks as near to the ends as the studio does. */
+static int is_level(const struct aggregate *a, const struct cell *c, double top)
+{
+    const double inset = 0.0669872981 * (c->right - c->left);
+    return c->height[2] >= top && height_at(a, c->left + inset) >= top && height_at(a, c->right - inset) >= top;
+}
+
+/* Where straight sets add up, a cell is highest at an end or all along. */
 static struct maxima outline_maxima(const struct aggregate *a)
 {
     const struct axis *axis = a->axis;
@@ -108,7 +115,7 @@ static struct maxima outline_maxima(const struct aggregate *a)
             if (height_at(a, y) >= top) add_stretch(&m, axis, y, y);
         }
         if (more && h[0] >= top) add_stretch(&m, axis, w.cell.left, w.cell.left);
-        if (more && h[1] >= top && h[2] >= top && h[3] >= top) add_stretch(&m, axis, w.cell.left, w.cell.right);
+        if (more && is_level(a, &w.cell, top)) add_stretch(&m, axis, w.cell.left, w.cell.right);
         if (more && h[4] >= top) add_stretch(&m, axis, w.cell.right, w.cell.right);
     }
     return m;

@@ -1,5 +1,10 @@
 """The C for inputs, shapes, operators, weighted averages and classes. Each follows its namesake in the engine."""
 
+BEST_GUESS = (
+    "How well each rule's conditions hold on average, and a hair more for each condition. "
+    "This settles a tie or a best guess."
+)
+
 RULE_HELPERS = r"""
 /* A missing number is NAN. Unlike fmin and fmax, these two keep it missing. */
 static double lesser(double a, double b) { return a < b || isnan(a) ? a : b; }
@@ -165,13 +170,18 @@ static double or_max(double a, double b) { return greater(a, b); }
 
 static double or_sum(double a, double b) { return a + b; }
 
-static double or_probor(double a, double b) { return a + b - a * b; }
+static double or_probor(double a, double b) { return a + b * (1 - a); }
 
 static double or_bounded(double a, double b) { return lesser(a + b, 1); }
 
 static double or_einstein(double a, double b) { return (a + b) / (1 + a * b); }
 
-static double or_hamacher(double a, double b) { return a * b == 1 ? 1 : (a + b - 2 * a * b) / (1 - a * b); }
+/* (a + b - 2ab) / (1 - ab), arranged so that it keeps its digits near 1. */
+static double or_hamacher(double a, double b)
+{
+    const double below = 1 - a + a * (1 - b);
+    return below == 0 ? 1 : (a * (1 - b) + b * (1 - a)) / below;
+}
 
 static double or_drastic(double a, double b) { return lesser(a, b) > 0 ? 1 : greater(a, b); }
 

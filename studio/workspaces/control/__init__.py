@@ -3,5 +3,11 @@
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
-    "control", "Closed loop", "sync", order=50, group="Control", figures=("response", "control", "path")
+    "control",
+    "Closed loop",
+    "sync",
+    order=50,
+    group="Control",
+    figures=("response", "control", "path"),
+    page="control.md",
 )

@@ -1,6 +1,7 @@
 """The closed loop: its set-up, its response beside a PID's, the sets to drag, and the path on the surface."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QStackedWidget
 
 from ....engine.control.loop import Loop
@@ -17,6 +18,7 @@ from ...engine_thread import EngineThread
 from ...live_surface import LiveSurface
 from ...probe import system_of
 from ..base import Workspace
+from .export_button import export_button
 from .figures import show_controls, show_outputs
 from .live_loop import LiveLoop, Runs
 from .loop_form import LoopForm
@@ -57,7 +59,9 @@ class ControlWorkspace(Workspace):
         surface = panel(row(label("Surface", "heading"), (self.surface, 1)), (self.map, 1))
         below = split(Qt.Orientation.Horizontal, (panel(self.sets), 470), (surface, 400))
         views = split(Qt.Orientation.Vertical, (panel(self.refusal, (self._results, 1)), 370), (below, 270))
-        desk = split(Qt.Orientation.Horizontal, (panel(self.form), 290), (views, 880))
+        self.export_button = export_button(self)
+        set_up = panel((self.form, 1), self.export_button)
+        desk = split(Qt.Orientation.Horizontal, (set_up, 290), (views, 880))
         desk.setStretchFactor(1, 1)
         self.add_button = button("Add a fuzzy PD controller", self._add_controller, primary=True)
         self._pages = QStackedWidget()
@@ -109,6 +113,11 @@ class ControlWorkspace(Workspace):
         self.live.run(system, settled, loop)
         self.surface.resolution = DRAG_RESOLUTION if self.document.is_previewing else None
         self.surface.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self.cart_pole.isVisible():
+            self.cart_pole.play(from_start=True)
 
     def _edit(self, text: str, loop: Loop) -> None:
         self.document.edit(text, lambda project: with_loop(project, loop))

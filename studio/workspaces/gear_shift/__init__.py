@@ -3,5 +3,11 @@
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
-    "gear_shift", "Gear shift", "sync", order=52, group="Control", figures=("sport-factor", "shift-points")
+    "gear_shift",
+    "Gear shift",
+    "sync",
+    order=52,
+    group="Control",
+    figures=("sport-factor", "shift-points"),
+    page="control.md",
 )

@@ -14,6 +14,7 @@ from ....widgets.time_plot import TimePlot
 from ...document import Document
 from ...engine_thread import EngineThread
 from ..base import Workspace
+from ..control.export_button import export_button
 from ..control.sets_panel import SetsPanel
 from .figures import show_factor, show_gear, show_revs
 
@@ -40,7 +41,8 @@ class GearShiftWorkspace(Workspace):
         self.rules, self.summary = TextTable("Rules"), TextTable("The drive in figures")
         self.summary.setFixedHeight(4 * (self.fontMetrics().height() + 11))
         self.factor, self.revs, self.gear = TimePlot(), TimePlot(), TimePlot(has_key=False)
-        side = panel((self.sets, 4), (self.rules, 5), label(ORIGIN, "muted", wrap=True))
+        self.export_button = export_button(self)
+        side = panel((self.sets, 4), (self.rules, 5), label(ORIGIN, "muted", wrap=True), self.export_button)
         plots = panel(
             row(label("Driver", "heading"), (self.driver, 1), None, None),
             self.message,

@@ -3,5 +3,11 @@
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
-    "reinforcement", "Learn by trial", "sync", order=51, group="Control", figures=("survival",)
+    "reinforcement",
+    "Learn by trial",
+    "sync",
+    order=51,
+    group="Control",
+    figures=("survival",),
+    page="control.md",
 )

@@ -140,9 +140,7 @@ class ReinforcementWorkspace(Workspace):
         self.method.select(session.method)
         self._summary.setText(summary)
         self._source_title.setText(source)
-        self.source.offer(
-            [(None, usual), *((key, design.system.name) for key, design in project.designs.items())]
-        )
+        self.source.offer([(None, usual), *((key, each.name) for key, each in project.systems.items())])
         self.source.select(getattr(session, source_field(session)))
         for method, form in self.forms.items():
             form.show_values(asdict(getattr(session, method)))

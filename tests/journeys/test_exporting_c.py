@@ -1,0 +1,41 @@
+"""From a controller in the window to C that has been tested."""
+
+import re
+
+from c_code import needs_compiler
+from driving import click, go_to, pick, settle
+
+
+@needs_compiler
+def test_the_export_is_checked_while_the_window_stays_free(window, answers, tmp_path):
+    click(window.start_page.tiles["closed_loop"])
+    settle(window)
+    answers.extend([tmp_path / "pd.c", "Floating point"])
+    click(go_to(window, "Control", "Closed loop").export_button)
+    assert window.engine.has_jobs and "checking pd.c" in window.message.text()
+    settle(window)
+    assert float(re.search(r"vectors pass, with a worst error of (\S+)", window.message.text())[1]) < 1e-4
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["pd.c", "pd.h", "pd_test.c"]
+
+
+def test_integers_show_their_error_before_anything_is_written(window, answers, tmp_path):
+    click(window.start_page.tiles["gear_shift"])
+    settle(window)
+    for answer in (None, "Export"):
+        answers.extend([tmp_path / "gear.c", "Integers only", answer])
+        click(go_to(window, "Control", "Gear shift").export_button)
+        settle(window)
+        assert "the worst error of the integers is" in answers.asked[-1]
+        assert (tmp_path / "gear.c").exists() == bool(answer)
+    assert "const int16_t *inputs" in (tmp_path / "gear.h").read_text()
+
+
+def test_a_refusal_names_the_set(window, answers, tmp_path):
+    click(window.start_page.tiles["tipper"])
+    settle(window)
+    answers.extend([tmp_path / "tip.c", "Integers only"])
+    bar = window.menuBar()
+    click(bar, bar.actionGeometry(file := bar.actions()[0]).center())
+    pick(file.menu(), "Export &C…")
+    settle(window)
+    assert "of 'service'" in window.message.text() and not list(tmp_path.iterdir())
