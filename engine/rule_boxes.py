@@ -1,13 +1,14 @@
-"""Rules that each own their sets, as hyperboxes do, seen as rectangles in a slice through the inputs."""
+"""Rules that own their sets, as hyperboxes do: the sets' names, and the rectangles in a slice through them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .arrays import Floats
 from .model import System, Term
-from .shapes import CategorySet, LeftShoulder, RightShoulder, Trapezoid
+from .sentences import number
+from .shapes import CategorySet, LeftShoulder, RightShoulder, TermShape, Trapezoid, Triangle
 
 Span = tuple[float, float]
 EVERYWHERE: Span = -math.inf, math.inf
@@ -26,6 +27,34 @@ class Box:
     support: tuple[Span, Span]
     # How far the inputs off the axes let the rule hold.
     degree: float
+
+
+def core_name(shape: TermShape) -> str:
+    """Such as "up to 4" or "2 to 7"; empty for a shape that has no plain core."""
+    if isinstance(shape, Triangle):
+        shape = Trapezoid(shape.left, shape.top, shape.top, shape.right)
+    if not isinstance(shape, _SIDED):
+        return ""
+    (low, high), (left, right) = _core(shape), shape.support
+    flanks = [(top, foot) for top, foot in ((low, left), (high, right)) if top != foot]
+    # Enough digits to tell the core from the support.
+    digits = next((n for n in range(4, 17) if all(number(a, n) != number(b, n) for a, b in flanks)), 17)
+    first, last = number(low, digits), number(high, digits)
+    if math.isinf(high - low):
+        return f"up to {last}" if math.isinf(low) else f"from {first}"
+    return f"about {first}" if first == last else f"{first} to {last}"
+
+
+def with_shape(term: Term, shape: TermShape) -> Term:
+    """A term that is named after its core stays so, or its rule would go on stating the old numbers."""
+    follows = term.private and term.name and term.name == core_name(term.shape)
+    return replace(term, shape=shape, name=core_name(shape) if follows else term.name)
+
+
+def _core(shape: LeftShoulder | RightShoulder | Trapezoid) -> Span:
+    if isinstance(shape, Trapezoid):
+        return shape.top_left, shape.top_right
+    return (-math.inf, shape.top) if isinstance(shape, LeftShoulder) else (shape.top, math.inf)
 
 
 def _has_boxes(system: System, output: int) -> bool:
@@ -68,12 +97,8 @@ def boxes_in_slice(
 def _spans(term: Term | None) -> list[tuple[Span, Span]]:
     """The core and the support: of a numeric set, or of each category in a set of them."""
     match term.shape if term else None:
-        case Trapezoid() as shape:
-            return [((shape.top_left, shape.top_right), shape.support)]
-        case LeftShoulder() as shape:
-            return [((-math.inf, shape.top), shape.support)]
-        case RightShoulder() as shape:
-            return [((shape.top, math.inf), shape.support)]
+        case Trapezoid() | LeftShoulder() | RightShoulder() as shape:
+            return [(_core(shape), shape.support)]
         case CategorySet(degrees=degrees):
             return [_band(code, _HALF_BAND) for code, degree in enumerate(degrees) if degree > 0]
     return [(EVERYWHERE, EVERYWHERE)]

@@ -1,6 +1,7 @@
 """The clusters of a run in words: their sets on each column, a rule for each, and what that loses."""
 
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 
@@ -20,7 +21,8 @@ DESCRIBED_ROWS = 3000
 
 @dataclass(frozen=True)
 class DescriptionOptions:
-    projection: Projection = "largest"
+    # None takes the one that loses less. By its largest memberships, a wide cluster can seem to lie everywhere.
+    projection: Projection | None = None
     merge_twins: bool = True
     shorten: bool = False
 
@@ -30,6 +32,7 @@ class Description:
     analysis: Analysis
     # The positions, among the fitted rows, of those that were projected.
     rows: Integers
+    projection: Projection
     # By column: the projections, and the name of each cluster's term.
     shadows: dict[str, Shadows]
     names: dict[str, list[str]]
@@ -55,19 +58,23 @@ def describe(analysis: Analysis, target: Column | None, options: DescriptionOpti
     )
 
     memberships = analysis.clusters.memberships[:, rows]
-    columns = (column.take(analysis.rows[rows]) for column in analysis.columns)
+    columns = list(filter(varies, (column.take(analysis.rows[rows]) for column in analysis.columns)))
     overlap = TWIN_OVERLAP if options.merge_twins else 1.0
-    shadows = {c.name: project(c, memberships, options.projection, overlap) for c in columns if varies(c)}
+    tried = []
+    for way in [options.projection] if options.projection else get_args(Projection):
+        shadows = {column.name: project(column, memberships, way, overlap) for column in columns}
+        tried.append((way, shadows, projection_losses(list(shadows.values()), memberships)))
+    way, shadows, losses = min(tried, key=lambda entry: entry[2].mean())
     tested = [own for column, own in shadows.items() if column != whole.name]
     rules = ClusterRules.of(tested, [fitted.take(rows)], memberships)
     if options.shorten:
         rules = rules.shortened(np.ones(len(rows)))
-    each = rules.rule_for_each(name, inputs, [whole])
+    targets = [whole.take(np.isfinite(whole.values))]
+    each = rules.rule_for_each(name, inputs, targets)
     names = {column: own.term_names() for column, own in shadows.items()}
     names[whole.name] = [term_name(each.outputs[0], rule.consequents[0].term) for rule in each.rules]
-    losses = projection_losses(list(shadows.values()), memberships)
     return Description(
-        analysis, rows, shadows, names, losses, sentences(each), rules.system(name, inputs, [whole])
+        analysis, rows, way, shadows, names, losses, sentences(each), rules.system(name, inputs, targets)
     )
 
 

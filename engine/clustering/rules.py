@@ -21,6 +21,8 @@ TWIN_PEAKS = 0.05
 CENTRE_PULL = 0.05
 # How far dropping conditions may move what a rule says by itself.
 MAX_DRIFT = 0.15
+# Prices go by the share of the variance that is left, but by at least this: polishing a close fit earns no rule.
+LEAST_ERROR = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +81,7 @@ class ClusterRules:
     def price(self, error: float) -> float:
         """What a condition must take off this error: about what chance alone would."""
         root = math.sqrt(self.memberships.shape[1])
-        return 1 / (32 * root) if self.targets[0].categories else max(error, 0.01) / (6 * root)
+        return 1 / (32 * root) if self.targets[0].categories else max(error, LEAST_ERROR) / (6 * root)
 
     def shortened(self, weights: Floats) -> "ClusterRules":
         """Without the conditions that lower the error by less than their price. Every rule keeps one, and

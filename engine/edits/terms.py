@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from ..model import Compound, Condition, Output, Rule, System, Term, Variable
 from ..outlines import converted
 from ..polynomial_text import read_polynomial, write_polynomial
+from ..rule_boxes import with_shape
 from ..shapes import Formula, Polynomial, Shape, Singleton, TermShape
 
 T = TypeVar("T")
@@ -48,7 +49,7 @@ def reshape(system: System, variable: int, shapes: Mapping[int, TermShape]) -> S
         own = shapes if position == variable else {}
         if not own and not tied:
             return owner
-        new = (replace(t, shape=own.get(i) or tied.get(t.tie) or t.shape) for i, t in enumerate(owner.terms))
+        new = (with_shape(t, own.get(i) or tied.get(t.tie) or t.shape) for i, t in enumerate(owner.terms))
         return replace(owner, terms=tuple(new))
 
     return with_variables(system, (reshaped(*entry) for entry in enumerate(system.variables)))

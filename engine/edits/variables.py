@@ -10,6 +10,7 @@ from .. import formula
 from ..errors import require
 from ..model import Condition, Output, System, Term, Variable
 from ..outlines import as_kind, even_partition
+from ..rule_boxes import with_shape
 from ..shapes import CategorySet, ClassLabel, Formula, Monomial, Polynomial, Shape, TermShape
 from ..variables import OutputKind
 from .terms import map_conditions, position_of, replace_terms, replaced, unused_name, with_variables
@@ -93,7 +94,7 @@ def change_range(system: System, variable: int, low: float, high: float, stretch
         scale = new.span / old.span
         offset = low - scale * old.range[0]
         terms = (
-            replace(term, shape=term.shape.rescaled(scale, offset), tie=None)
+            replace(with_shape(term, term.shape.rescaled(scale, offset)), tie=None)
             if isinstance(term.shape, Shape)
             else term
             for term in old.terms

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...dataset import Dataset
 from ...model import Condition, Consequent, Output, Rule, System, Term, Variable, all_of
-from ...sentences import number
+from ...rule_boxes import core_name
 from ...shapes import CategorySet, LeftShoulder, RightShoulder, Trapezoid
 from ..shared_parts.columns import Coordinates
 from .boxes import Boxes
@@ -31,27 +31,18 @@ class Axes:
             sides = [
                 boxes.side_degrees(box, s, a, at) for a, at in zip(axes, places, strict=True) for s in (0, 1)
             ]
-            name, shape = "", CategorySet(tuple(np.min(sides, axis=0)))
+            shape = CategorySet(tuple(np.min(sides, axis=0)))
         else:
-            name, shape = _numeric_set(boxes.cores[box, :, axes[0]], boxes.supports[box, :, axes[0]])
+            shape = _numeric_set(boxes.cores[box, :, axes[0]], boxes.supports[box, :, axes[0]])
         gap = float(shape.degree(np.array([coordinates.fill]))[0])
-        return Term(name, shape, when_missing=gap, private=True)
+        return Term(core_name(shape), shape, when_missing=gap, private=True)
 
 
-def _numeric_set(core: Floats, support: Floats) -> tuple[str, LeftShoulder | RightShoulder | Trapezoid]:
-    """The set, named after its core."""
+def _numeric_set(core: Floats, support: Floats) -> LeftShoulder | RightShoulder | Trapezoid:
     left, low, high, right = 0 - float(support[0]), 0 - float(core[0]), float(core[1]), float(support[1])
-    # Enough digits to tell the core from the support.
-    apart = (
-        n for n in range(4, 17) if number(left, n) != number(low, n) and number(high, n) != number(right, n)
-    )
-    digits = next(apart, 17)
-    first, last = number(low, digits), number(high, digits)
     if np.isinf(left):
-        return f"up to {last}", LeftShoulder(high, right)
-    if np.isinf(right):
-        return f"from {first}", RightShoulder(left, low)
-    return f"about {first}" if first == last else f"{first} to {last}", Trapezoid(left, low, high, right)
+        return LeftShoulder(high, right)
+    return RightShoulder(left, low) if np.isinf(right) else Trapezoid(left, low, high, right)
 
 
 @dataclass(frozen=True, eq=False)

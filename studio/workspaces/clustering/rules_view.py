@@ -16,6 +16,7 @@ from ....widgets.text_table import TextTable
 from .axes import Axes
 
 LOSS = "How far the least of a cluster's sets lies from its memberships, on average over the rows."
+PROJECTIONS = (None, "whichever loses less"), ("largest", "largest membership"), ("mean", "mean membership")
 TUNERS = {"anfis": "ANFIS", "nefclass": "NEFCLASS"}
 
 
@@ -34,9 +35,7 @@ class RulesView(QWidget):
                 "Choose what the rules conclude", replace(self._session, concluded=name)
             )
         )
-        self.projection = Choice(
-            "Projection", (("largest", "largest membership"), ("mean", "mean membership")), 15
-        )
+        self.projection = Choice("Projection", PROJECTIONS, characters=15)
         self.projection.setToolTip(tooltip("What counts in each of a column's 20 bins."))
         self.merge, self.shorten = QCheckBox("Merge twin sets"), QCheckBox("Drop idle conditions")
         self.merge.setToolTip(tooltip("Sets that share three quarters of their area become one term."))
@@ -61,7 +60,7 @@ class RulesView(QWidget):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        named = label("Rules conclude"), self.concluded, label("Project the"), self.projection
+        named = label("Rules conclude"), self.concluded, label("Project"), self.projection
         choices = row(*named, self.merge, self.shorten, None, spacing=10)
         left = boxed(
             column(row(label("Projections on", "heading"), self.variable, None), (self.projections, 1))
@@ -108,7 +107,9 @@ class RulesView(QWidget):
             self.variable.select(self._axes.names[0])
         rows = [(str(n + 1), text, f"{found.losses[n].mean():.2f}") for n, text in enumerate(found.sentences)]
         self.rules.show_rows(("cluster", "rule", "loss"), len(rows), rows.__getitem__, ("", "", LOSS))
-        self.loss.setText(f"What the projection loses: {found.losses.mean():.2f} on average")
+        self.loss.setText(
+            f"Projecting the {found.projection} membership loses {found.losses.mean():.2f} on average"
+        )
         self._select(None)
 
     def _draw(self) -> None:
