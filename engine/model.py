@@ -170,3 +170,12 @@ class System:
 # What a learner gives. Both kinds have a name, inputs and outputs, and answer rows in the same way. Scoring, runs,
 # surfaces and tables need no more, and there a "system" is either kind. Only a System has rules and sets.
 Model = System | NeuralNetwork
+
+
+def fuzzy(model: Model) -> System:
+    """The model, for work that needs rules and sets."""
+    if not isinstance(model, System):
+        raise UserError(
+            f"'{model.name}' is a neural network, and this needs the rules and sets of a fuzzy system"
+        )
+    return model

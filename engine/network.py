@@ -1,4 +1,4 @@
-"""A system seen as a neural network, with its activations for one row."""
+"""A model drawn as layers of nodes and links, with its activations for one row."""
 
 from dataclasses import dataclass
 
@@ -7,12 +7,15 @@ import numpy as np
 from .arrays import Floats
 from .explanations import offered_value
 from .inference import trace
-from .model import Condition, System
+from .model import Condition, Model, System
+from .neural.network import NeuralNetwork
+from .neural.text import unit_names
 from .sentences import number, term_name
 from .shapes import ClassLabel
 
 MOST_RULES = 16
 MOST_NODES = 24
+MOST_UNITS = 12
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Link:
     end: int
     activation: float
     colour: int | None = None
+    # In a neural network, a link is drawn by its weight.
+    weight: float | None = None
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,45 @@ class Network:
     note: str
 
 
-def network_of(system: System, row: Floats, output: int) -> Network:
+def network_of(system: Model, row: Floats, output: int) -> Network:
+    return _rules_as_network(system, row, output) if isinstance(system, System) else weights_of(system, row)
+
+
+def weights_of(network: NeuralNetwork, row: Floats | None = None) -> Network:
+    """A neural network's units, with their values for a row, or else with their biases. Of a wide layer, it has
+    the units with the largest weights."""
+    names, matrices = unit_names(network), [layer.matrix for layer in network.layers]
+    sizes = [*(np.abs(matrix).sum(axis=0) for matrix in matrices), np.abs(matrices[-1]).sum(axis=1)]
+    kept = [sorted(np.argsort(-size, kind="stable")[:MOST_UNITS].tolist()) for size in sizes]
+    values = None if row is None else [layer[0] for layer in network.forward(row.reshape(1, -1))[0]]
+
+    def node(depth: int, unit: int) -> Node:
+        is_class = depth == len(matrices) and network.class_output is not None
+        colour = unit + network.shares_a_unit if is_class else None
+        if values is not None:
+            value = values[depth][unit]
+            return Node(names[depth][unit], f"{value:.2f}", float(np.nan_to_num(value)), colour)
+        bias = f"b {network.layers[depth - 1].biases[unit]:+.2f}" if depth else ""
+        return Node(names[depth][unit], bias, 0.0, colour)
+
+    def links(depth: int) -> tuple[Link, ...]:
+        weights = matrices[depth - 1][np.ix_(kept[depth], kept[depth - 1])]
+        return tuple(
+            Link(start, end, float(np.tanh(abs(weight) / 2)), weight=float(weight))
+            for (end, start), weight in np.ndenumerate(weights)
+        )
+
+    titles = ["Inputs, scaled", *(layer.activation for layer in network.layers)]
+    layers = tuple(
+        Layer(title, tuple(node(depth, unit) for unit in kept[depth]), links(depth) if depth else ())
+        for depth, title in enumerate(titles)
+    )
+    shown, whole = sum(map(len, kept)), sum(network.widths)
+    part = f"{shown} of {whole:,} units. " * (shown < whole)
+    return Network(layers, f"{part}Thicker is heavier; dashed is negative{'; b is the bias' * (row is None)}")
+
+
+def _rules_as_network(system: System, row: Floats, output: int) -> Network:
     """NEFCLASS's three layers for a rule classifier, and ANFIS's five for a weighted output.
 
     Of a large rule base, it has the rules that fire most strongly, and what they use.
@@ -59,7 +102,7 @@ def network_of(system: System, row: Floats, output: int) -> Network:
     # A class that is scored by a Sugeno output shows the network of the winning score.
     winner = target.terms[int(value)].shape if target.classes and not np.isnan(value) else None
     if isinstance(winner, ClassLabel) and winner.scored_by is not None:
-        return network_of(system, row, winner.scored_by)
+        return _rules_as_network(system, row, winner.scored_by)
     strengths = np.nan_to_num(firing.strengths()[:, 0])
     concluded = {
         i: c.term for i, rule in enumerate(system.rules) for c in rule.consequents if c.output == output

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..engine.model import System
+    from ..engine.model import Model
     from .formats import Note
 
 __all__ = ["FormatWarning", "load_system", "save_system"]
@@ -17,22 +17,24 @@ class FormatWarning(UserWarning):
     """Something was assumed in reading a file, or changed in writing one, that can affect results."""
 
 
-def load_system(path: str | PathLike[str]) -> "System":
-    """The system in a .fis, .fcl or .fll file, or the current system of a .fuzzy project."""
-    from .formats import read_system
+def load_system(path: str | PathLike[str]) -> "Model":
+    """The system in a .fis, .fcl or .fll file, or the current system or neural network of a .fuzzy project."""
+    from .formats import PROJECT_SUFFIX, read_current_model, read_system
 
-    system, notes = read_system(path)
-    _warn(Path(path), notes)
+    path = Path(path)
+    system, notes = (read_current_model if path.suffix.lower() == PROJECT_SUFFIX else read_system)(path)
+    _warn(path, notes)
     return system
 
 
-def save_system(system: "System", path: str | PathLike[str]) -> None:
+def save_system(system: "Model", path: str | PathLike[str]) -> None:
     """Write a system in the format that the extension names.
 
     What the format cannot hold is an error; what it holds differently is a `FormatWarning`.
     `name.c` comes with `name.h` and `name_test.c`.
     """
     from ..engine.errors import UserError
+    from ..engine.model import fuzzy
     from .formats import PROJECT_SUFFIX, plan_export
 
     path = Path(path)
@@ -42,7 +44,7 @@ def save_system(system: "System", path: str | PathLike[str]) -> None:
 
         save_project(Project.of(system), path)
         return
-    export = plan_export(system, path)
+    export = plan_export(fuzzy(system), path)
     if own := export.in_the_way():
         raise UserError(f"{own[0]}: Fuzzy Studio did not write this file; move it, or choose another name")
     # First, so that nothing is written for a caller who has made warnings errors.

@@ -48,8 +48,8 @@ def source_field(session: ControlSession) -> str:
 
 def source_of(project: Project) -> System:
     session = session_of(project)
-    if design := project.designs.get(getattr(session, source_field(session))):
-        return design.system
+    if system := project.systems.get(getattr(session, source_field(session))):
+        return system
     return fuzzy_error() if session.method == "nefcon" else mistuned_controller()
 
 

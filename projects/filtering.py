@@ -31,8 +31,7 @@ def settings_of(project: Project) -> Settings:
     session = session_of(project)
 
     def system(base: Base) -> System:
-        design = project.designs.get(getattr(session, base))
-        return design.system if design else STANDARD_BASES[base]
+        return project.systems.get(getattr(session, base), STANDARD_BASES[base])
 
     return Settings(session, system("parameters"), system("decision"))
 

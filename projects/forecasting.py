@@ -114,12 +114,18 @@ def read_record(table: Table, session: ForecastSession) -> Record:
 
 
 def _time_order(table: Table) -> Integers:
+    """The rows in time. Dates that repeat give no order, so then the file's own must be one series' order."""
+    has_labels = any(len(column.categories) > 1 for column in table.columns)
     for cells in table.grid.columns if table.timeline is None else ():
-        if (
-            cells.kind == "dates"
-            and cells.times
-            and len(back := np.flatnonzero(np.diff(cells.times.seconds) < 0))
-        ):
+        if cells.kind != "dates" or not cells.times:
+            continue
+        steps = np.diff(cells.times.seconds)
+        if has_labels and len(np.unique(cells.times.seconds)) <= 0.6 * table.row_count:
+            raise UserError(
+                f"{table.name}: {quote(cells.name)} gives one time to several rows; a forecast needs a row "
+                "for each time, and a column for each series"
+            )
+        if len(back := np.flatnonzero(steps < 0)):
             raise UserError(
                 f"{table.name}: Line {table.lines[back[0] + 1]}: {quote(cells.name)} goes back in time, and not "
                 "every row has a time of its own; sort the rows from the earliest to the latest"
@@ -160,7 +166,7 @@ def table_of(project: Project) -> Table | None:
 
 def experts_of(project: Project) -> list[System]:
     keys = dict.fromkeys(getattr(session_of(project), name) for name in EXPERT_FIELDS)
-    return [project.designs[key].system for key in keys if key in project.designs]
+    return [project.systems[key] for key in keys if key in project.systems]
 
 
 def options_of(project: Project) -> RevisionOptions:

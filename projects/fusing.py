@@ -10,7 +10,7 @@ from ..engine.forecasting.fusion import Fusion, fuse
 from ..engine.forecasting.induction import induce, tested_inputs
 from ..engine.forecasting.revision import RevisionOptions, revise
 from ..engine.forecasting.vocabulary import as_weighted, check_outputs
-from ..engine.model import System
+from ..engine.model import System, fuzzy
 from ..engine.options import make_options
 from ..engine.sentences import counted
 from . import forecasting
@@ -36,9 +36,10 @@ class Derivation:
 def session_of(project: Project) -> FusionSession:
     """The choices, with the likeliest in place of those that the user has not made."""
     session = project.fusion or FusionSession()
-    system = session.system or project.current_design
+    current = project.current_design if project.system else max(project.systems, default=None)
+    system = session.system or current
     design = project.designs.get(system or 0)
-    others = [key for key in project.designs if key != system]
+    others = [key for key in project.systems if key != system]
     return replace(
         session,
         system=system,
@@ -61,11 +62,12 @@ def deriving(project: Project) -> Iterator[Derivation | None]:
     session = session_of(project)
     if (design := project.designs.get(session.system or 0)) is None:
         raise UserError("The project has no system yet; draw, open or learn one")
-    system = design.system
+    system = fuzzy(design.system)
     if session.action == "fuse":
         if (other := project.designs.get(session.other or 0)) is None:
             raise UserError("Fusing takes two systems; open, draw or induce another")
-        yield Derivation((system, other.system), fuse(system, other.system), design.table or other.table)
+        pair = system, fuzzy(other.system)
+        yield Derivation(pair, fuse(*pair), design.table or other.table)
         return
     if (table := project.tables.get(session.table or 0)) is None:
         raise UserError("Open a table with a column for each input and output of the system")

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..engine.filters.session import FilterSession
-from ..engine.model import System
+from ..engine.model import Model, System
 from ..engine.runs import Run
 from .sessions import Session
 from .sessions.clustering import ClusteringSession
+from .sessions.competition import CompetitionSession
 from .sessions.control import ControlSession
 from .sessions.dependencies import DependenciesSession
 from .sessions.forecast import ForecastSession
@@ -19,9 +20,9 @@ from .tables import Table
 
 @dataclass(frozen=True)
 class Design:
-    """A system in the project, with the keys of the table attached to it and of the run that learned it."""
+    """A fuzzy system or a neural network, with the keys of its table and of the run that learned it."""
 
-    system: System
+    system: Model
     table: int | None = None
     run: int | None = None
 
@@ -52,6 +53,7 @@ class Project:
     runs: dict[int, KeptRun] = field(default_factory=dict)
     filter: FilterSession | None = None
     clustering: ClusteringSession | None = None
+    competition: CompetitionSession | None = None
     control: ControlSession | None = None
     dependencies: DependenciesSession | None = None
     forecast: ForecastSession | None = None
@@ -64,7 +66,7 @@ class Project:
     view: View = field(default_factory=View)
 
     @classmethod
-    def of(cls, system: System) -> "Project":
+    def of(cls, system: Model) -> "Project":
         return cls().with_design(Design(system))
 
     @property
@@ -83,8 +85,18 @@ class Project:
         return None if self.current_design is None else self.designs.get(self.current_design)
 
     @property
-    def system(self) -> System | None:
+    def model(self) -> Model | None:
         return self.design.system if self.design else None
+
+    @property
+    def system(self) -> System | None:
+        """The current model, if it is a fuzzy system."""
+        return self.model if isinstance(self.model, System) else None
+
+    @property
+    def systems(self) -> dict[int, System]:
+        """The models that are fuzzy systems, under the keys of their designs."""
+        return {key: d.system for key, d in self.designs.items() if isinstance(d.system, System)}
 
     @property
     def table(self) -> Table | None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ..engine.arrays import Floats
-from ..engine.model import System
+from ..engine.model import Model, System
 from ..projects.project import Project
 from .probe import probe_of
 
@@ -47,6 +47,10 @@ class Document(QObject):
     @property
     def system(self) -> System | None:
         return self.project.system
+
+    @property
+    def model(self) -> Model | None:
+        return self.project.model
 
     @property
     def is_previewing(self) -> bool:
@@ -103,7 +107,7 @@ class Document(QObject):
             return bool(project.attached_table and project.attached_table.has_rows)
 
         def axes(project: Project) -> object:
-            inputs = project.system.inputs if project.system else ()
+            inputs = project.model.inputs if project.model else ()
             return project.current_design, [(variable.range, variable.categories) for variable in inputs]
 
         # The probe may stand on a row of the data, which must not outlast that data.

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from ..engine.arrays import Floats
 from ..engine.dataset import Dataset
 from ..engine.errors import UserError, require
-from ..engine.model import System
+from ..engine.model import Model, System
 from ..engine.surfaces import Surface, inputs_by_influence, sample_surface
 from ..widgets.controls import Choice, boxed, label, row
 from .document import Document
@@ -29,7 +29,7 @@ class Axes(NamedTuple):
     output: int
 
 
-def default_axes(system: System, data: Dataset | None) -> Axes:
+def default_axes(system: Model, data: Dataset | None) -> Axes:
     """The two inputs that matter most, and the first output or the classes."""
     order = list(range(len(system.inputs)))
     if len(order) > 2:
@@ -40,7 +40,7 @@ def default_axes(system: System, data: Dataset | None) -> Axes:
     return Axes(order[0], order[1] if len(order) > 1 else None, system.class_output or 0)
 
 
-def named_axes(system: System, data: Dataset | None, names: list[str]) -> Axes:
+def named_axes(system: Model, data: Dataset | None, names: list[str]) -> Axes:
     """The axes for up to two inputs and an output that the user named."""
     require(system.inputs and system.outputs, "A surface needs an input and an output")
     positions = [variable_called(system, name) for name in names]
@@ -52,7 +52,7 @@ def named_axes(system: System, data: Dataset | None, names: list[str]) -> Axes:
     return axes._replace(output=(system.class_output or 0) if output is None else output)
 
 
-def variable_called(system: System, name: str) -> int:
+def variable_called(system: Model, name: str) -> int:
     names = [variable.name for variable in system.variables]
     require(name in names, f"There is no variable '{name}'; the variables are {', '.join(names)}")
     return names.index(name)
@@ -82,7 +82,7 @@ class LiveSurface(QWidget):
         self.resolution: int | None = None
         self._seconds_per_sample = 2e-6
         self._design: object = None
-        self._asked: tuple[System, object] | None = None
+        self._asked: tuple[Model, object] | None = None
         self._axes_before = Axes(0, None, 0)
         for choice in (self.x_choice, self.y_choice, self.output_choice):
             choice.chosen.connect(self._choose)
@@ -112,7 +112,7 @@ class LiveSurface(QWidget):
             self.refresh()
 
     def refresh(self) -> None:
-        system = self.document.system or System()
+        system = self.document.model or System()
         inputs = list(enumerate(variable.name for variable in system.inputs))
         self.x_choice.offer(inputs)
         self.y_choice.offer([*inputs, (None, "(a curve)")])
@@ -144,7 +144,7 @@ class LiveSurface(QWidget):
                 self, self._work(system, probe, axes), lambda surface: self._show(surface, design)
             )
 
-    def _work(self, system: System, probe: Floats, axes: Axes) -> Callable[[], Surface]:
+    def _work(self, system: Model, probe: Floats, axes: Axes) -> Callable[[], Surface]:
         budget, finest = (
             (DRAG_SECONDS, FINEST_IN_A_DRAG) if self.document.is_previewing else (REST_SECONDS, FINEST)
         )

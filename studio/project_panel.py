@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
+from ..engine.model import Model, System
 from ..engine.sentences import counted
 from ..projects.project import Design, Project
 from ..projects.tables import Table
@@ -30,10 +31,19 @@ def _whereabouts(table: Table) -> str:
     return f"{counted(table.row_count, 'row')}, linked" if table.has_rows else "no rows"
 
 
+def _size(model: Model) -> str:
+    return (
+        counted(len(model.rules), "rule")
+        if isinstance(model, System)
+        else counted(model.weight_count, "weight")
+    )
+
+
 def _entries(project: Project) -> list[_Entry]:
     designs = [
-        _Entry("Systems", key, "chart-bell-curve", d.system.name, "", key == project.current_design)
+        _Entry("Systems", key, icon_name, d.system.name, "", key == project.current_design)
         for key, d in project.designs.items()
+        for icon_name in ["chart-bell-curve" if isinstance(d.system, System) else "graph-outline"]
     ]
     tables = [
         _Entry("Data", key, "table", table.name, _whereabouts(table), table is project.attached_table)
@@ -44,7 +54,7 @@ def _entries(project: Project) -> list[_Entry]:
             "Runs",
             key,
             "history",
-            f"{kept.run.learner}, {counted(len(kept.run.system.rules), 'rule')}",
+            f"{kept.run.learner}, {_size(kept.run.system)}",
             "",
             False,
         )
@@ -117,7 +127,8 @@ class ProjectPanel(QWidget):
         key, project = item.data(0, KEY), self.document.settled
         if key in project.designs:
             self.document.look(lambda project: replace(project, current_design=key))
-            self.switch_requested.emit("inspect" if project.view.workspace == "inspect" else "design")
+            inspecting = project.view.workspace == "inspect" or key not in project.systems
+            self.switch_requested.emit("inspect" if inspecting else "design")
         elif key in project.tables:
             self.document.look(lambda project: replace(project, current_table=key))
             self.switch_requested.emit("train")

@@ -12,8 +12,10 @@ import typer
 from ..engine.dataset import Task
 from ..engine.errors import require
 from ..engine.folds import MAX_FOLDS, MAX_SEED
+from ..engine.model import System
+from ..engine.neural.text import BRACKETS, unit_equations
 from ..engine.runs import Run, Validation
-from ..engine.scoring import Confusion
+from ..engine.scoring import Confusion, size_of
 from ..engine.sentences import counted, sentences
 from ..engine.sweep import Sweep
 from ..engine.training import Progress
@@ -27,6 +29,7 @@ from .table_options import print_notes, refuse_overwriting
 State = TypeVar("State", Progress, Sweep)
 # A wider confusion matrix is unreadable as text; --json has it whole.
 MAX_PRINTED_CLASSES = 12
+MAX_PRINTED_WEIGHTS = 40
 
 Data = Annotated[Path, typer.Argument(metavar="DATA", help="A CSV, TSV or xlsx file.")]
 Folds = Annotated[
@@ -96,7 +99,7 @@ def print_json(report: Any) -> None:
 
 
 def as_json(run: Run, table: Table, validation_key: str = "cv") -> dict[str, Any]:
-    data = table.dataset()
+    data, size = table.dataset(), size_of(run.system)
     report = {
         "learner": run.learner,
         "settings": run.settings,
@@ -105,8 +108,9 @@ def as_json(run: Run, table: Table, validation_key: str = "cv") -> dict[str, Any
         "targets": [column.name for column in data.targets],
         "inputs": [column.name for column in data.inputs],
         "rows": len(data),
-        "rules": sentences(run.system),
-        "conditions": run.system.condition_count,
+        "rules": sentences(run.system) if isinstance(run.system, System) else [],
+        "conditions": size.conditions,
+        "weights": size.weights,
         "rule_scores": [{k: v for k, v in asdict(s).items() if v is not None} for s in run.rule_scores],
         "notes": [*table.notes, *run.notes],
     }
@@ -143,22 +147,31 @@ def as_text(run: Run, table: Table) -> str:
         f"{run.learner} on {table.name}: {words.size(run.system)}, from {counted(len(table.dataset()), 'row')}",
         "",
     ]
-    rules = [
-        (f"{score.support:,}", words.rule_figure(score), text)
-        for score, text in zip(run.rule_scores, sentences(run.system), strict=True)
-    ]
-    lines += aligned([("rows", measure, "rule"), *rules], ">><")
+    lines += _model_lines(run)
     if run.training:
         lines += ["", f"Training {measure}: {words.figure(run.task, run.training.error)}"]
-        lines += filter(None, [words.flagged(run.task, run.training.flagged) * (not run.validation)])
+        lines += filter(None, [words.flagged(run, run.training.flagged) * (not run.validation)])
     if validation := run.validation:
         scores = [(run.learner, validation.score.error), *((b.name, b.error) for b in validation.baselines)]
         lines += ["", f"Unseen rows ({validation.method}), {measure}:"]
         lines += aligned([(name, words.figure(run.task, error)) for name, error in scores], "<>")
-        lines += filter(None, [words.flagged(run.task, validation.score.flagged)])
+        lines += filter(None, [words.flagged(run, validation.score.flagged)])
         if validation.score.confusion:
             lines += ["", *_confusion_lines(validation.score.confusion)]
     return "\n".join(lines)
+
+
+def _model_lines(run: Run) -> list[str]:
+    """The rules with their support, or a small network's units."""
+    if not isinstance(run.system, System):
+        if run.system.weight_count > MAX_PRINTED_WEIGHTS:
+            return ["  A network has no rules. Save it with -o, and Inspect shows its weights."]
+        return [f"  {line}" for line in (*unit_equations(run.system), BRACKETS)]
+    rules = [
+        (f"{score.support:,}", words.rule_figure(score), text)
+        for score, text in zip(run.rule_scores, sentences(run.system), strict=True)
+    ]
+    return aligned([("rows", words.MEASURES[run.task], "rule"), *rules], ">><")
 
 
 def _confusion_lines(matrix: Confusion) -> list[str]:

@@ -1,7 +1,8 @@
 """A run's scores in words, the same in the window and on the command line."""
 
 from ..engine.dataset import Task
-from ..engine.model import System
+from ..engine.model import Model, System
+from ..engine.neural.text import shape
 from ..engine.runs import Run
 from ..engine.scoring import RuleScore
 from ..engine.sentences import counted, number
@@ -35,7 +36,9 @@ def percent(share: float | None) -> str:
     return f"{min(share, 0.999) if share < 1 else share:.1%}"
 
 
-def size(system: System) -> str:
+def size(system: Model) -> str:
+    if not isinstance(system, System):
+        return shape(system.widths)
     return f"{counted(len(system.rules), 'rule')}, {counted(system.condition_count, 'condition')}"
 
 
@@ -43,12 +46,13 @@ def rule_figure(score: RuleScore) -> str:
     return percent(score.accuracy) if score.rmse is None else number(score.rmse)
 
 
-def flagged(task: Task, share: float) -> str:
-    """What became of the rows that no rule backs; empty if there are none."""
+def flagged(run: Run, share: float) -> str:
+    """What became of the rows without a clear answer; empty if there are none."""
     if not share:
         return ""
-    if task == "classes":
-        return f"{percent(share)} of these rows are flagged: no rule fires or classes tie, and a best guess counts."
+    if run.task == "classes":
+        cause = "no rule fires or classes tie" if isinstance(run.system, System) else "classes tie"
+        return f"{percent(share)} of these rows are flagged: {cause}, and a best guess counts."
     return (
         f"No rule fires in {percent(share)} of these rows. With no fallback, each counts as the worst answer."
     )

@@ -180,9 +180,7 @@ class Window(QMainWindow):
     @property
     def project_name(self) -> str:
         document = self.document
-        return (
-            document.path.stem if document.path else document.system.name if document.system else "Untitled"
-        )
+        return document.path.stem if document.path else document.model.name if document.model else "Untitled"
 
     def refresh(self) -> None:
         document, history = self.document, self.document.history

@@ -21,11 +21,15 @@ class HistoryPlot(Plot):
     # The position of a step, from 0.
     step_chosen = Signal(int)
 
-    def __init__(self, counts: bool = False) -> None:
-        """With `counts`, the values are whole numbers, and each holds until the next step."""
+    def __init__(self, counts: bool = False, keyed: bool = True) -> None:
+        """With `counts`, the values are whole numbers, and each holds until the next step.
+
+        A plot that is not `keyed` is a small companion of another, which names the phases.
+        """
         super().__init__("step")
         self.curves: dict[str, Floats] = {}
         self._counts, self._logarithmic = counts, False
+        self._keyed = keyed
         self._phases: Sequence[str] = ()
         self._cursor: int | None = None
         self.setMinimumHeight(96)
@@ -40,7 +44,7 @@ class HistoryPlot(Plot):
         low, high = float(known.min()), float(known.max())
         self._logarithmic = not self._counts and 0 < LINEAR_SPAN * low < high
         self.name_axes("step", name)
-        if not self._counts:
+        if self._keyed:
             self.set_key((self._colour(index), "━", title) for index, title in enumerate(self.curves))
         if self._logarithmic:
             low, high = float(np.log10(low)), float(np.log10(high))
@@ -65,7 +69,7 @@ class HistoryPlot(Plot):
         self.repaint_soon()
 
     def _colour(self, index: int) -> QColor:
-        return series_colour(index + 2 * self._counts)
+        return series_colour(index if self._keyed else index + 2)
 
     def paint_over(self, painter: QPainter) -> None:
         self._paint_phases(painter)
@@ -92,7 +96,7 @@ class HistoryPlot(Plot):
             band, start = QRectF(left, area.top(), right - left, area.height()), end
             if index % 2:
                 painter.fillRect(band, faded(look.muted, 0.09))
-            if not self._counts and painter.fontMetrics().horizontalAdvance(phase) + 4 < band.width():
+            if self._keyed and painter.fontMetrics().horizontalAdvance(phase) + 4 < band.width():
                 painter.setPen(QColor(look.muted))
                 painter.drawText(band, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, phase)
 

@@ -1,15 +1,21 @@
 """Layers of nodes and the links between them, shaded by activation."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ..engine.network import Network, Node
+from ..engine.network import Link, Network, Node
 from .figure import Figure, Numbers
 from .plot import pen
 from .theme import colours, faded, series_colour
 
 TOP, BOTTOM = 28, 26
+# Places in the palette for positive and negative weights, away from those of the first classes.
+POSITIVE, NEGATIVE = 7, 4
+# With more links between two layers, their weights are not written on them.
+MOST_WRITTEN = 6
 
 
 class NetworkView(QWidget, Figure):
@@ -25,17 +31,26 @@ class NetworkView(QWidget, Figure):
 
     def numbers(self) -> Numbers:
         rows = [(layer.title, node.name, node.value) for layer in self.network.layers for node in layer.nodes]
+        rows += [
+            (layer.title, f"{before.nodes[link.start].name} → {layer.nodes[link.end].name}", str(link.weight))
+            for before, layer in pairwise(self.network.layers)
+            for link in layer.links
+            if link.weight is not None
+        ]
         return ("layer", "node", "value"), rows
 
     def _boxes(self) -> list[list[QRectF]]:
         """Each layer is as wide as its text needs, as far as the room allows, with equal gaps between."""
         layers, advance = self.network.layers, self.fontMetrics().horizontalAdvance
+        weighted = any(link.weight is not None for layer in layers for link in layer.links[:1])
         # Room for a value of fixed length, so that the columns hold still while the probe moves.
+        value = advance("b +0.00" if weighted else "× 00.000")
         widths = [
-            max((advance(node.name) for node in layer.nodes), default=0) + advance("× 00.000") + 14
+            max((advance(node.name) + value * bool(node.value) for node in layer.nodes), default=0) + 16
             for layer in layers
         ]
-        shrink = min(1, 0.8 * self.width() / max(sum(widths), 1))
+        # Where the links carry the meaning, they get more of the room.
+        shrink = min(1, (0.7 if weighted else 0.8) * self.width() / max(sum(widths), 1))
         gap = (self.width() - 24 - shrink * sum(widths)) / max(len(layers) - 1, 1)
         boxes, left = [], 12.0
         for layer, width in zip(layers, widths, strict=True):
@@ -52,29 +67,45 @@ class NetworkView(QWidget, Figure):
             painter.fillRect(self.rect(), QColor(look.paper))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for depth, layer in enumerate(self.network.layers):
-                for link in sorted(layer.links, key=lambda link: link.activation):
-                    start, end, level = (
-                        boxes[depth - 1][link.start],
-                        boxes[depth][link.end],
-                        min(link.activation, 1),
-                    )
-                    colour = look.muted if link.colour is None else series_colour(link.colour)
-                    painter.setPen(pen(faded(colour, 0.14 + 0.8 * level), 0.8 + 2 * level))
-                    painter.drawLine(
-                        QPointF(start.right(), start.center().y()), QPointF(end.left(), end.center().y())
-                    )
+                self._paint_links(painter, layer.links, boxes[depth - 1], boxes[depth])
             for layer, places in zip(self.network.layers, boxes, strict=True):
                 for node, box in zip(layer.nodes, places, strict=True):
                     self._paint_node(painter, node, box)
                 if places:
                     painter.setFont(self.font())
                     painter.setPen(QColor(look.muted))
+                    half = painter.fontMetrics().horizontalAdvance(layer.title) / 2 + 2
+                    middle = min(max(places[0].center().x(), half), self.width() - half)
                     painter.drawText(
-                        QRectF(places[0].center().x() - 80, 2, 160, 22),
-                        Qt.AlignmentFlag.AlignCenter,
-                        layer.title,
+                        QRectF(middle - half, 2, 2 * half, 22), Qt.AlignmentFlag.AlignCenter, layer.title
                     )
             painter.drawText(QPointF(30, self.height() - 6), self.network.note)
+
+    def _paint_links(
+        self, painter: QPainter, links: tuple[Link, ...], starts: list[QRectF], ends: list[QRectF]
+    ) -> None:
+        look, written = colours(), []
+        for link in sorted(links, key=lambda link: link.activation):
+            start, end, level = starts[link.start], ends[link.end], min(link.activation, 1)
+            line = QLineF(start.right(), start.center().y(), end.left(), end.center().y())
+            negative = (link.weight or 0) < 0
+            place = link.colour if link.weight is None else NEGATIVE if negative else POSITIVE
+            colour = look.muted if place is None else series_colour(place)
+            painter.setPen(pen(faded(colour, 0.14 + 0.8 * level), 0.8 + 2 * level, dashed=negative))
+            painter.drawLine(line)
+            if link.weight is not None and len(links) <= MOST_WRITTEN:
+                # Off the middle, where links cross.
+                written.append(
+                    (line.pointAt(0.5 if min(len(starts), len(ends)) == 1 else 0.3), f"{link.weight:.2f}")
+                )
+        painter.setPen(QColor(look.text))
+        for centre, text in written:
+            box = QRectF(
+                0, 0, painter.fontMetrics().horizontalAdvance(text) + 4, painter.fontMetrics().height()
+            )
+            box.moveCenter(centre)
+            painter.fillRect(box, faded(look.paper, 0.85))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def _paint_node(self, painter: QPainter, node: Node, box: QRectF) -> None:
         look = colours()

@@ -19,17 +19,27 @@ class ReasonsView(QTextBrowser):
         self.document().setDocumentMargin(1)
 
     def set_explanation(self, explanation: Explanation, output: int, heading: str, warning: str = "") -> None:
-        look = colours()
         rules = "".join(map(_row, explanation.fired[:MOST_RULES]))
         more = len(explanation.fired) - MOST_RULES
+        table = f'<table cellspacing="0" cellpadding="2">{rules}</table>'
+        table += f"<div>{more:,} weaker rules fire too.</div>" if more > 0 else ""
         self.setHtml(
-            f'<div style="color:{look.muted}">{escape(heading)}</div>'
-            f"<div><b>{escape(explanation.answers[output])}</b></div>"
-            + (f'<div style="color:{look.error}">{escape(warning)}</div>' if warning else "")
-            + f'<div style="margin-top:4px; margin-bottom:6px">{escape(explanation.reasons[output])}</div>'
-            f'<table cellspacing="0" cellpadding="2">{rules}</table>'
-            + (f"<div>{more:,} weaker rules fire too.</div>" if more > 0 else "")
+            _opening(explanation.answers[output], explanation.reasons[output], heading, warning) + table
         )
+
+    def set_answer(self, answer: str, reason: str, heading: str, warning: str = "") -> None:
+        """An answer that has no rules behind it."""
+        self.setHtml(_opening(answer, reason, heading, warning))
+
+
+def _opening(answer: str, reason: str, heading: str, warning: str) -> str:
+    look = colours()
+    return (
+        f'<div style="color:{look.muted}">{escape(heading)}</div>'
+        f"<div><b>{escape(answer)}</b></div>"
+        + (f'<div style="color:{look.error}">{escape(warning)}</div>' if warning else "")
+        + f'<div style="margin-top:4px; margin-bottom:6px">{escape(reason)}</div>'
+    )
 
 
 def _row(rule: FiredRule) -> str:

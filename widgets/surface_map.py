@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QKeyEvent, QLinearGradient, QMouseEvent, QPainter
 
 from ..engine.arrays import Booleans, Floats
+from ..engine.model import System
 from ..engine.rule_boxes import Box, Span
 from ..engine.sentences import number
 from ..engine.surfaces import Surface, extent, typed_value
@@ -88,7 +89,7 @@ class SurfaceMap(Plot):
         if surface.boxes is not None:
             key += [(look.text, "▭", "core"), (look.text, "╌", "support")]
         # The entry stays even while nothing is hatched, or the plot would jump when a drag opens a hole.
-        self.set_key([*key, (look.muted, "▨", "no rule fires")])
+        self.set_key(key + [(look.muted, "▨", "no rule fires")] * isinstance(surface.system, System))
         self._uncovered = _outlines(surface)
         if surface.y is not None:
             pixels = np.ascontiguousarray(_shades(surface, self._colour_scale)[::-1])

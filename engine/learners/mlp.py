@@ -11,7 +11,7 @@ from ..dataset import Dataset
 from ..learning import Learner, Step
 from ..model import System
 from ..neural.activations import ACTIVATIONS
-from ..neural.backpropagation import Epoch, Loss, Objective, descend
+from ..neural.backpropagation import Epoch, Objective, descend
 from ..neural.network import weight_count
 from ..options import option
 from .shared_parts.networks import Wiring, shown_epochs
@@ -51,7 +51,7 @@ class Options:
         high=1,
         expert=True,
     )
-    loss: Loss = option(
+    loss: Literal["cross-entropy", "squared-error"] = option(
         "cross-entropy",
         "Loss for classes",
         "What descent lowers. Numbers always take the squared error.",

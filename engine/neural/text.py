@@ -1,8 +1,15 @@
 """A network in words and equations."""
 
-from ..sentences import counted, number
+import numpy as np
+
+from ..arrays import Floats
+from ..flags import describe
+from ..sentences import counted, number, shown_value
 from .activations import ACTIVATIONS
 from .network import NeuralNetwork, weight_count
+
+BRACKETS = "A name in brackets is that input on the network's own scale."
+MOST_CLASSES_NAMED = 6
 
 
 def shape(widths: tuple[int, ...]) -> str:
@@ -25,7 +32,7 @@ def unit_names(network: NeuralNetwork) -> list[list[str]]:
 
 
 def unit_equations(network: NeuralNetwork, digits: int = 3) -> list[str]:
-    """One line for each unit that has weights. A name in brackets is an input on the network's own scale."""
+    """One line for each unit that has weights."""
     names = unit_names(network)
     names[0] = [f"[{name}]" for name in names[0]]
     lines = []
@@ -60,6 +67,21 @@ def network_equations(network: NeuralNetwork, digits: int = 10) -> str:
     elif target.classes:
         lines.append(f"{target.name} is the class whose unit is highest; in a tie, the one nearest to yes.")
     return "\n".join(lines)
+
+
+def network_answer(network: NeuralNetwork, row: Floats, output: int) -> tuple[str, str]:
+    """The answer for one row, and the little that can be said about it."""
+    rows, target = row.reshape(1, -1), network.outputs[output]
+    result = network.answer(rows)
+    answer = f"{target.name} = {shown_value(result.values[0, output], target.classes)}"
+    if flags := describe(result.flags[0, output]):
+        answer += f" ({flags})"
+    reason = "A network has no rules to give as reasons: its answer comes from all its weights at once."
+    if target.classes:
+        degrees = network.class_degrees(rows)[:, 0]
+        highest = np.argsort(-degrees, kind="stable")[:MOST_CLASSES_NAMED]
+        reason = f"Degrees: {', '.join(f'{target.classes[c]} {degrees[c]:.2f}' for c in highest)}. {reason}"
+    return answer, reason
 
 
 def _signed(value: float, digits: int) -> str:

@@ -6,20 +6,21 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.learning import DEFAULT_LEARNERS
+from ...engine.options import Value
 from ...engine.runs import Recipe
 from ..project import Project, View
 from ..tables import Table
 from . import FOLDER
 
 
-def trained(table: Table, learner: str | None = None) -> Project:
+def trained(table: Table, learner: str | None = None, **settings: Value) -> Project:
     """A project that holds the table and a first run on it, open in Inspect."""
     from ...engine.training import fit
 
     data = table.dataset()
     project = Project().with_table(table)
     # No folds, so that it opens at once. Pressing Train scores it on unseen rows.
-    run = fit(data, Recipe(learner or DEFAULT_LEARNERS[data.task]), folds=0)
+    run = fit(data, Recipe(learner or DEFAULT_LEARNERS[data.task], dict(settings)), folds=0)
     return replace(project.with_run(run, project.current_table), view=View("inspect"))
 
 

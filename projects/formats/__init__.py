@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...engine.errors import UserError, require
-from ...engine.model import System
+from ...engine.model import Model, System, fuzzy
 from ..files import about, decode, read_bytes, replacing
 from . import c
 from .parts.format import Format
@@ -72,7 +72,8 @@ def read_system(path: str | PathLike[str]) -> Imported:
     path = Path(path)
     with about(path):
         if path.suffix.lower() == PROJECT_SUFFIX:
-            return _read_project(path)
+            model, notes = read_current_model(path)
+            return Imported(fuzzy(model), notes)
         _format(path.suffix, reading=True)
         text, encoding = decode(read_bytes(path, MAX_BYTES))
         system, notes = parse_system(text, path.suffix)
@@ -131,12 +132,13 @@ def _format(suffix: str, reading: bool) -> Format:
     return usable[suffix.lower()]
 
 
-def _read_project(path: Path) -> Imported:
+def read_current_model(path: Path) -> tuple[Model, tuple[Note, ...]]:
+    """The system or neural network that a project had in view."""
     from ..project_file import load_project
 
     project = load_project(path, read_files=False)
-    if project.system is None:
-        raise UserError("the project holds no system")
+    if project.model is None:
+        raise UserError(f"{path}: the project holds no system")
     count = len(project.designs)
-    note = Note(f"The project holds {count} systems; this is its current one, '{project.system.name}'")
-    return Imported(project.system, (note,) if count > 1 else ())
+    note = Note(f"The project holds {count} systems; this is its current one, '{project.model.name}'")
+    return project.model, (note,) if count > 1 else ()

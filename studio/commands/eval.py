@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from ...engine.errors import require
+from ...engine.model import fuzzy
 from ...projects import FormatWarning, load_system
 from ...projects.files import replacing
 from ...projects.tables import write_predictions
@@ -43,7 +44,7 @@ def command(
         warnings.simplefilter("always", FormatWarning)
         system = load_system(file)
     if samples is not None:
-        system = replace(system, samples=samples)
+        system = replace(fuzzy(system), samples=samples)
     table = open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
     # The system decides how each column is read; a role that contradicts it is a mistake to point out.
     for variable in system.inputs:

@@ -15,6 +15,7 @@ from ...engine.filters.columns import ColumnFilter, EannColumns, EnffColumns, pa
 from ...engine.filters.eann import EannOptions
 from ...engine.filters.enff import EnffOptions
 from ...engine.filters.session import Method
+from ...engine.model import fuzzy
 from ...engine.options import make_options
 from ...projects import load_system
 from ...projects.files import about, replacing
@@ -81,7 +82,7 @@ def command(
     values = dict(setting.split("=", 1) for setting in settings or ())
     if method == "enff":
         require(not inputs and lags is None, "--input and --lags belong to --method eann")
-        bases = [path and load_system(path) for path in (parameters, decision)]
+        bases = [path and fuzzy(load_system(path)) for path in (parameters, decision)]
         chosen: ColumnFilter = EnffColumns(make_options(EnffOptions, values), len(column or [""]), *bases)
     else:
         require(not parameters and not decision, "--parameters and --decision belong to --method enff")

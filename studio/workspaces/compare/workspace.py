@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout
 
 from ....engine.comparison import changes, summary, surface_difference, to_sugeno
 from ....engine.errors import UserError
-from ....engine.model import System
+from ....engine.model import System, fuzzy
 from ....engine.surfaces import Surface
 from ....projects.project import Design
 from ....widgets.controls import Choice, boxed, button, column, empty_view, label, panel, row, split
@@ -76,7 +76,7 @@ class CompareWorkspace(Workspace):
         if system is None or not self._pages.currentIndex():
             return
         designs, before = (
-            [(key, design.system.name) for key, design in project.designs.items()],
+            [(key, each.name) for key, each in project.systems.items()],
             self.other.value,
         )
         self.current.offer(designs)
@@ -92,25 +92,22 @@ class CompareWorkspace(Workspace):
 
     def _compare(self, surface: Surface | None) -> None:
         self.current_map.set_surface(surface)
-        other, probe = self.document.project.designs.get(self.other.value), self.document.probe
-        if surface is None or surface.system is not self.document.system:
+        other, probe = self.document.project.systems.get(self.other.value), self.document.probe
+        system = self.document.system
+        if surface is None or system is None or surface.system is not system:
             return
         if other is None:
             self._refuse(
                 "The project has only this system. Duplicate it and edit the copy, convert it, or open another."
             )
             return
-        pair, told = (other.system, surface.system, surface.output), self._told
+        pair, told = (other, system, surface.output), self._told
         is_new = not told or told[0] is not pair[0] or told[1] is not pair[1] or told[2] != pair[2]
 
         def work() -> Callable[[], None]:
             try:
-                theirs, difference = surface_difference(surface, other.system, probe)
-                words = (
-                    (summary(surface.system, other.system, surface.output), changes(*pair[:2]))
-                    if is_new
-                    else None
-                )
+                theirs, difference = surface_difference(surface, other, probe)
+                words = (summary(system, other, surface.output), changes(*pair[:2])) if is_new else None
             except UserError as error:
                 return lambda reason=str(error): self._refuse(reason)
             return lambda: self._show(theirs, difference, pair, words)
@@ -142,7 +139,7 @@ class CompareWorkspace(Workspace):
         original, key = self.document.settled.design, self.document.settled.current_design
         with self.reporting():
             if original:
-                derived = Design(derive(original.system), original.table)
+                derived = Design(derive(fuzzy(original.system)), original.table)
                 self.document.edit(text, lambda project: project.with_design(derived))
                 self.other.select(key)
 

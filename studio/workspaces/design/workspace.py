@@ -53,6 +53,10 @@ class DesignWorkspace(Workspace):
             empty_view("This project has no system yet. Draw one, or learn one in Train.", self.new_system)
         )
         self._pages.addWidget(split(across, (left, 720), (right, 440)))
+        inspect = button("Inspect it", lambda: self.switch_requested.emit("inspect"), primary=True)
+        self._pages.addWidget(
+            empty_view("This is a neural network: it has no sets or rules to edit.", inspect)
+        )
 
         self.variables.variable_selected.connect(self.refresh)
         self.surface.live.output_choice.chosen.connect(self.refresh)
@@ -70,7 +74,7 @@ class DesignWorkspace(Workspace):
 
     def refresh(self) -> None:
         system = self.document.system
-        self._pages.setCurrentIndex(system is not None)
+        self._pages.setCurrentIndex(1 if system else 2 if self.document.model else 0)
         if system is None:
             return
         probe = self.document.probe

@@ -24,8 +24,7 @@ class ExpertRules(TextPage):
 
     @property
     def system(self) -> System | None:
-        design = self.document.settled.designs.get(self._key)
-        return design.system if design else None
+        return self.document.settled.systems.get(self._key)
 
     def keep(self, system: System) -> None:
         def typed(project: Project) -> Project:

@@ -77,7 +77,7 @@ class SetupPanel(QWidget):
         self.series.select(session.column or (table and forecasting.usual_target(table)))
         self.reading.select(session.reading or (record and record.reading))
         self.held_out.show_value(session.held_out)
-        systems = [(None, "Nobody"), *((key, design.system.name) for key, design in project.designs.items())]
+        systems = [(None, "Nobody"), *((key, each.name) for key, each in project.systems.items())]
         for field, choice in self.experts.items():
             choice.offer(systems)
             choice.select(getattr(session, field))

@@ -97,7 +97,7 @@ class FusionWorkspace(Workspace):
 
     def refresh(self) -> None:
         project = self.document.settled
-        self._pages.setCurrentIndex(bool(project.designs))
+        self._pages.setCurrentIndex(bool(project.systems))
         session = fusing.session_of(project)
         designs = [project.designs.get(key or 0) for key in (session.system, session.other)]
         question = session, designs, project.tables.get(session.table or 0), project.forecast
@@ -105,7 +105,7 @@ class FusionWorkspace(Workspace):
         is_fusing = session.action == "fuse"
         self.actions_by_name[session.action].setChecked(True)
         self.about.setText(ACTIONS[session.action])
-        systems = [(key, design.system.name) for key, design in project.designs.items()]
+        systems = [(key, each.name) for key, each in project.systems.items()]
         self.system.offer(systems)
         self.system.select(session.system)
         self.other.offer(entry for entry in systems if entry[0] != session.system)
@@ -129,6 +129,9 @@ class FusionWorkspace(Workspace):
             self.notes.setVisible(bool(fusion.notes))
             weights = wording.derived_weight_rows(derivation.sources, fusion.system)
             self.changes.show_changes(derivation.sources[0], fusion, weights)
+            self.changes.setTabVisible(
+                self.changes.indexOf(self.changes.conflicts), len(derivation.sources) > 1
+            )
 
     def _set(self, text: str, field: str, value: Any) -> None:
         self.document.edit(text, lambda project: fusing.with_session(project, **{field: value}))

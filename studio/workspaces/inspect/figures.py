@@ -12,7 +12,7 @@ from ....widgets.case_plots import ErrorPlot, cases_over
 from ....widgets.network_view import NetworkView
 from ....widgets.surface_map import SurfaceMap
 from ...live_surface import FINEST, Axes, named_axes
-from ...probe import attached_data, data_for, probe_of, system_of
+from ...probe import attached_data, data_for, model_of, probe_of
 
 # A larger table is assessed on a sample.
 MOST_ROWS = 200_000
@@ -31,11 +31,11 @@ def show_residuals(plot: ErrorPlot, assessment: Assessment, table: Table, agains
 
 
 def _axes(project: Project, names: list[str]) -> Axes:
-    return named_axes(system_of(project), attached_data(project), names)
+    return named_axes(model_of(project), attached_data(project), names)
 
 
 def _numeric_assessment(project: Project, axes: Axes) -> tuple[Assessment, Table]:
-    system, table = system_of(project), project.attached_table
+    system, table = model_of(project), project.attached_table
     if table is None:
         raise UserError("This view needs data; give a table with --data")
     require(
@@ -46,7 +46,7 @@ def _numeric_assessment(project: Project, axes: Axes) -> tuple[Assessment, Table
 
 def decision(project: Project, names: list[str]) -> SurfaceMap:
     system, table, axes, plot = (
-        system_of(project),
+        model_of(project),
         project.attached_table,
         _axes(project, names),
         SurfaceMap(),
@@ -67,14 +67,14 @@ def fit(project: Project, names: list[str]) -> ErrorPlot:
 
 def residuals(project: Project, names: list[str]) -> ErrorPlot:
     plot, axes = ErrorPlot(), _axes(project, names)
-    by_input = system_of(project).inputs[axes.x].name in names
+    by_input = model_of(project).inputs[axes.x].name in names
     show_residuals(plot, *_numeric_assessment(project, axes), axes.x if by_input else None)
     return plot
 
 
 def network(project: Project, names: list[str]) -> NetworkView:
     view = NetworkView()
-    view.set_network(network_of(system_of(project), probe_of(project), _axes(project, names).output))
+    view.set_network(network_of(model_of(project), probe_of(project), _axes(project, names).output))
     return view
 
 

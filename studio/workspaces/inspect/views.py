@@ -4,8 +4,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget
 
 from ....engine.assessment import Assessment
-from ....engine.model import System
+from ....engine.model import Model, System
 from ....engine.network import network_of
+from ....engine.neural.text import network_equations
 from ....engine.sentences import equations, shown_value
 from ....engine.surfaces import Surface
 from ....widgets.case_plots import ErrorPlot, cases_over
@@ -18,6 +19,10 @@ from ...live_surface import LiveSurface
 from .figures import show_residuals
 
 MOST_HELD_NAMED = 3
+
+
+def _equations(model: Model) -> str:
+    return equations(model) if isinstance(model, System) else network_equations(model)
 
 
 class Views(QTabWidget):
@@ -43,7 +48,7 @@ class Views(QTabWidget):
         self.held.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self._case_notes = ""
         self._drawn = None
-        self._written: System | None = None
+        self._written: Model | None = None
         self.addTab(boxed(column(self.live, (self.map, 1), self.held, spacing=2, margin=2)), "Decision")
         self.addTab(self.fit, "Predicted against actual")
         self.addTab(
@@ -67,7 +72,7 @@ class Views(QTabWidget):
         return self.live.output_choice.value or 0
 
     def refresh(self) -> None:
-        system = self.document.system
+        system = self.document.model
         if system is None:
             return
         self.live.refresh()
@@ -85,7 +90,7 @@ class Views(QTabWidget):
             )
         elif self.currentIndex() == 4 and system is not self._written:
             self._written = system
-            self.engine.live(self.equations, lambda: equations(system), self.equations.setPlainText)
+            self.engine.live(self.equations, lambda: _equations(system), self.equations.setPlainText)
 
     def set_assessment(self, assessment: Assessment | None) -> None:
         self.assessment = assessment
@@ -116,10 +121,11 @@ class Views(QTabWidget):
             show_residuals(self.residuals, found, table, self.against.value)
 
     def _say_what_is_held(self) -> None:
-        system, axes = self.document.system, self.live.axes
+        system, axes = self.document.model, self.live.axes
         if system is None or axes is None:
             return
-        tested = {condition.variable for rule in system.rules for condition in rule.conditions}
+        rules = system.rules if isinstance(system, System) else ()
+        tested = {condition.variable for rule in rules for condition in rule.conditions}
         others = sorted(
             set(range(len(system.inputs))) - set(axes[:2]), key=lambda index: (index not in tested, index)
         )

@@ -8,16 +8,20 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QTabWidget
 
+from ....engine.arrays import Floats
 from ....engine.assessment import Assessment, assess
 from ....engine.errors import UserError
 from ....engine.explanations import explain
-from ....engine.model import System
+from ....engine.model import Model, System
+from ....engine.network import weights_of
+from ....engine.neural.text import network_answer
 from ....engine.sentences import number, shown_value
 from ....projects.files import replacing
 from ....projects.project import Project
 from ....projects.tables import SUFFIXES, Table, reading_table, write_predictions
 from ....widgets.case_list import CaseList
 from ....widgets.controls import Choice, boxed, button, column, empty_view, label, panel, row, split, tooltip
+from ....widgets.network_view import NetworkView
 from ....widgets.probe_form import ProbeForm
 from ....widgets.reasons_view import ReasonsView
 from ... import dialogs
@@ -39,13 +43,14 @@ class InspectWorkspace(Workspace):
         self.cases = CaseList()
         self.sets = LiveSets(document, engine)
         self.variable = Choice("Variable", characters=18)
+        self.weights = NetworkView()
         self.reasons = ReasonsView()
         self.probe = ProbeForm()
         self.score, self.details = label(style="figure"), label(style="muted")
         self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.score_file = button("Score a file…", self._score_file, tip="Run this system on another table")
         self.save_predictions = button("Save predictions…", self._save_predictions)
-        self._asked: tuple[System, Table | None, int, bool] | None = None
+        self._asked: tuple[Model, Table | None, int, bool] | None = None
         self._axes: object = None
         # The position in the table of the row that was clicked.
         self._row: int | None = None
@@ -67,12 +72,13 @@ class InspectWorkspace(Workspace):
             row(label("Rows", "heading"), label("the worst first; click one to see why", "muted"), None),
             (self.cases, 1),
         )
-        sets = panel(
+        self._weights_panel = panel(row(label("Units at the probe", "heading")), (self.weights, 1))
+        self._sets_panel = panel(
             row(label("Sets of", "heading"), (self.variable, 1), label("drag them", "muted")), (self.sets, 1)
         )
         down = Qt.Orientation.Vertical
         left = split(down, (panel(self.views), 470), (self._case_panel, 170))
-        right = split(down, (sets, 260), (panel(self.side), 380))
+        right = split(down, (self._sets_panel, 260), (self._weights_panel, 520), (panel(self.side), 380))
         heading = row(self.score, (self.details, 1), self.score_file, self.save_predictions, spacing=10)
         train = button("Go to Train", lambda: self.switch_requested.emit("train"), primary=True)
         self._pages = QStackedLayout(self)
@@ -89,23 +95,31 @@ class InspectWorkspace(Workspace):
         self._row = self._asked = self._axes = None
 
     def refresh(self) -> None:
-        system, table = self.document.system, self.document.project.attached_table
+        system, table = self.document.model, self.document.project.attached_table
         self._pages.setCurrentIndex(bool(system and system.inputs and system.outputs))
         if system is None or not self._pages.currentIndex():
             return
         probe = self.document.probe
         self.views.refresh()
         self.probe.set_probe(system.inputs, probe)
+        self._sets_panel.setVisible(isinstance(system, System))
+        self._weights_panel.setVisible(not isinstance(system, System))
+        if isinstance(system, System):
+            self._show_sets(system, probe)
+        else:
+            self.weights.set_network(weights_of(system, probe))
+        self._assess(system, table)
+        self._explain(system)
+
+    def _show_sets(self, system: System, probe: Floats) -> None:
         self.variable.offer(enumerate(variable.name for variable in system.inputs))
         if (axes := (self.document.project.current_design, self.views.live.x_choice.value)) != self._axes:
             self._axes = axes
             self.variable.select(axes[1])
         self.sets.show_variable(self.variable.value)
         self.sets.set_probe(probe[int(self.variable.value)])
-        self._assess(system, table)
-        self._explain(system)
 
-    def _assess(self, system: System, table: Table | None) -> None:
+    def _assess(self, system: Model, table: Table | None) -> None:
         output, dragging, before = self.views.output, self.document.is_previewing, self._asked
         if before and before[0] is system and before[1] is table and before[2:] == (output, dragging):
             return
@@ -167,7 +181,7 @@ class InspectWorkspace(Workspace):
             self._row = int(found.positions[case])
             self.document.move_probe(found.rows[case])
 
-    def _explain(self, system: System) -> None:
+    def _explain(self, system: Model) -> None:
         probe, output, found, case = (
             self.document.probe,
             self.views.output,
@@ -190,15 +204,22 @@ class InspectWorkspace(Workspace):
             if not variable.clamp and (value < variable.range[0] or value > variable.range[1])
         ]
         warning = f"Extrapolation: {'; '.join(beyond)}." if beyond else ""
-        self.engine.live(
-            self.reasons,
-            lambda: explain(system, probe),
-            lambda why: self.reasons.set_explanation(why, output, heading, warning),
-        )
+        if isinstance(system, System):
+            self.engine.live(
+                self.reasons,
+                lambda: explain(system, probe),
+                lambda why: self.reasons.set_explanation(why, output, heading, warning),
+            )
+        else:
+            self.engine.live(
+                self.reasons,
+                lambda: network_answer(system, probe, output),
+                lambda said: self.reasons.set_answer(*said, heading, warning),
+            )
 
     def _score_file(self) -> None:
         path = dialogs.file_to_open(self, "Score a file", {"Data": list(SUFFIXES)})
-        key, system = self.document.project.current_design, self.document.system
+        key, system = self.document.project.current_design, self.document.model
         if path is None or system is None:
             return
 
@@ -227,7 +248,7 @@ class InspectWorkspace(Workspace):
         job.failed.connect(self.complained)
 
     def _save_predictions(self) -> None:
-        system, table = self.document.system, self.document.project.attached_table
+        system, table = self.document.model, self.document.project.attached_table
         if system is None or table is None:
             return
 

@@ -213,6 +213,7 @@ class ReinforcementWorkspace(Workspace):
         self._job.finished.connect(lambda tested: self._keep(tested or untested))
         self._job.failed.connect(self._fail)
         self.progress_bar.setValue(1000)
+        self.monitor.replay()
 
     def _keep(self, lesson: Lesson) -> None:
         self._job, self._lesson = None, lesson

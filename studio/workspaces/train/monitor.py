@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from ....engine.dataset import Dataset, Task
 from ....engine.learning import Step
-from ....engine.model import Rule, System
+from ....engine.model import Model, Rule, System
+from ....engine.neural.text import BRACKETS, unit_equations
 from ....engine.runs import Moment, Run
 from ....engine.sentences import antecedent_text, counted, number, sentence
 from ....engine.training import MAX_TWIN_ROWS, Progress, moment_of
@@ -60,27 +61,29 @@ class Monitor(QWidget):
         self._steps: tuple[Step, ...] = ()
         self._run: Run | None = None
         self._data: Dataset | None = None
-        self._listed: System | None = None
+        self._listed: Model | None = None
         self._busy = False
         self._stale: list[QWidget] = []
         self._turns = QTimer(self, interval=TURN_MS, singleShot=True)
         self._turns.timeout.connect(self._take_turn)
-        self.errors, self.counts = HistoryPlot(), HistoryPlot(counts=True)
+        self.errors, self.counts = HistoryPlot(), HistoryPlot(counts=True, keyed=False)
+        self.losses = HistoryPlot(keyed=False)
         self.rules = TextTable("Rules at this step")
         self.step_view = StepView(engine)
         self._drawers: dict[QWidget, Callable[[], None]] = {
             self.errors: self._draw_errors,
             self.step_view.surface: self._draw_surface,
             self.counts: self._draw_counts,
+            self.losses: self._draw_losses,
             self.rules: self._list_rules,
-            self.step_view.sets: self._draw_sets,
+            self.step_view.insides: self._draw_insides,
         }
         for part in self._drawers:
             keep_room(part)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Step")
         self.slider.valueChanged.connect(self._slide)
-        for plot in (self.errors, self.counts):
+        for plot in (self.errors, self.counts, self.losses):
             plot.step_chosen.connect(self.slider.setValue)
         self.status = label()
         self.status.setMinimumWidth(100)
@@ -94,7 +97,10 @@ class Monitor(QWidget):
             self.replay_requested.emit,
             tip="A project keeps the curves alone. Do the run again to see and adopt the system of each step.",
         )
-        curves = boxed(column((self.errors, 9), (self.counts, 5), (self.rules, 6), spacing=4))
+        # A network has no rules to count; in their place stands the loss that it descends, if it has one.
+        self._count_part, self._loss_part = boxed(column(self.counts)), boxed(column(self.losses))
+        parts = (self.errors, 9), (self._count_part, 5), (self._loss_part, 5), (self.rules, 6)
+        curves = boxed(column(*parts, spacing=4))
         self.setLayout(
             column(
                 (split(Qt.Orientation.Horizontal, (curves, 430), (self.step_view, 400)), 1),
@@ -139,6 +145,8 @@ class Monitor(QWidget):
     def _show_history(self, position: int) -> None:
         self.adopt_button.setVisible(bool(self._steps))
         self.replay_button.setVisible(not self._steps)
+        self._count_part.setVisible(isinstance(self._result, System))
+        self._loss_part.setVisible(any(moment.loss is not None for moment in self._history[:1]))
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(max(len(self._history) - 1, 0))
             if not self.is_held:
@@ -171,11 +179,13 @@ class Monitor(QWidget):
         self._drawers[part]()
         part.show()
 
-    def _systems(self) -> tuple[System, System]:
+    @property
+    def _result(self) -> Model:
+        return self._run.system if self._run else self._steps[-1].best
+
+    def _systems(self) -> tuple[Model, Model]:
         """The system at the slider, and the latest result."""
-        if self._run:
-            return self._run.system, self._run.system
-        return self._steps[self.slider.value()].system, self._steps[-1].best
+        return self._steps[self.slider.value()].system if self._steps else self._result, self._result
 
     def _draw_errors(self) -> None:
         show_errors(self.errors, self._task, self._history)
@@ -186,20 +196,29 @@ class Monitor(QWidget):
         self.counts.set_curves("rules", [moment.phase for moment in self._history], {"rules": counts})
         self.counts.set_cursor(self.slider.value())
 
+    def _draw_losses(self) -> None:
+        losses = np.array([moment.loss for moment in self._history], dtype=float)
+        self.losses.set_curves("loss", [moment.phase for moment in self._history], {"loss": losses})
+        self.losses.set_cursor(self.slider.value())
+
     def _draw_surface(self) -> None:
         self.step_view.show_surface(*self._systems(), self._data)
 
-    def _draw_sets(self) -> None:
-        self.step_view.show_sets(self._systems()[0])
+    def _draw_insides(self) -> None:
+        self.step_view.show_insides(self._systems()[0])
 
     def _list_rules(self) -> None:
         system = self._systems()[0]
-        if system is not self._listed:
-            self._listed = system
-            header = ["Rules at this step" if self._steps else "Rules of the result"]
+        if system is self._listed:
+            return
+        self._listed, when = system, "at this step" if self._steps else "of the result"
+        if isinstance(system, System):
             self.rules.show_rows(
-                header, len(system.rules), lambda index: [_brief(system, system.rules[index])]
+                [f"Rules {when}"], len(system.rules), lambda index: [_brief(system, system.rules[index])]
             )
+        else:
+            units = unit_equations(system)
+            self.rules.show_rows([f"Units {when}"], len(units), lambda index: [units[index]], [BRACKETS])
 
     def _described(self, position: int) -> str:
         now = self._history[position]
@@ -209,4 +228,5 @@ class Monitor(QWidget):
             if error is not None
         ]
         size = f"{counted(now.rules, 'rule')}, {counted(now.conditions, 'condition')}"
-        return "  ·  ".join((f"Step {position + 1} of {len(self._history)}", now.phase, size, *errors))
+        where = size if now.epoch is None else f"epoch {now.epoch:,}"
+        return "  ·  ".join((f"Step {position + 1} of {len(self._history)}", now.phase, where, *errors))

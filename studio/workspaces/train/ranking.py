@@ -12,6 +12,8 @@ from ....widgets.tradeoff_plot import Point, TradeoffPlot
 from ... import run_wording as words
 from .trainer import Contest
 
+TIPS = ("", "The mean over the folds. A neural network counts its weights.", "")
+
 
 class Ranking(QWidget):
     # A position among the contest's verdicts.
@@ -58,7 +60,7 @@ class Ranking(QWidget):
             (f"{name(index)}: {v.refusal}", "", "refused") for index, v in enumerate(verdicts) if v.refusal
         ]
         self.table.show_rows(
-            ("Model", "Conditions", words.heading(task)), len(cells), cells.__getitem__, bold=0
+            ("Model", "Conditions", words.heading(task)), len(cells), cells.__getitem__, TIPS, bold=0
         )
         self.method.setText(
             f"All on the same folds of {rows}: {scored[0][2].method}. Click a model to open it."

@@ -72,21 +72,17 @@ class RecipePanel(QWidget):
 
     @property
     def recipe(self) -> Recipe:
-        design = self._project.designs.get(self.start.value)
-        return Recipe(
-            self._picked[self._task], self.options.values, self.seed.value(), design and design.system
-        )
+        start = self._project.systems.get(self.start.value)
+        return Recipe(self._picked[self._task], self.options.values, self.seed.value(), start)
 
     def show_project(self, project: Project) -> None:
         self._project = project
         systems = [
             (
                 key,
-                f"the current system ({design.system.name})"
-                if key == project.current_design
-                else design.system.name,
+                f"the current system ({system.name})" if key == project.current_design else system.name,
             )
-            for key, design in project.designs.items()
+            for key, system in project.systems.items()
         ]
         self.start.offer([(None, "the data alone"), *systems])
         if project.table and project.table.task != self._task:
@@ -99,8 +95,8 @@ class RecipePanel(QWidget):
             shown, self._task, self._picked[task] = self._task, task, recipe.learner
             self.options.show_values(recipe.settings)
             self._task = shown
-        designs = self._project.designs
-        self.start.select(next((key for key in designs if designs[key].system == recipe.start), None))
+        systems = self._project.systems
+        self.start.select(next((key for key in systems if systems[key] == recipe.start), None))
         self.seed.setValue(recipe.seed)
         self._show_learner()
         self.changed.emit()

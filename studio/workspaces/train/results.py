@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from ....engine.model import System
+from ....engine.neural.text import BRACKETS, unit_equations
 from ....engine.runs import Run
 from ....engine.sentences import sentence
 from ....widgets.confusion_table import ConfusionTable
@@ -75,19 +77,26 @@ class Results(QWidget):
         self.inspect_button.setText(
             "Inspect its decisions" if task == "classes" else "Inspect its predictions"
         )
-        self._show_rules(run)
+        self.design_button.setVisible(isinstance(run.system, System))
+        if isinstance(run.system, System):
+            self._show_rules(run, run.system)
+        else:
+            units = unit_equations(run.system)
+            self.rules.show_rows(
+                ("", f"Unit. {BRACKETS}"), len(units), lambda index: (str(index + 1), units[index])
+            )
         self._show_scores(run)
-        self._flagged.setText(words.flagged(task, score.flagged) if score else "")
+        self._flagged.setText(words.flagged(run, score.flagged) if score else "")
         self._matrix.setVisible(bool(score and score.confusion))
         if score and score.confusion:
             self._confusion_heading.setText(f"Confusion matrix on {where}")
             self.confusion.set_matrix(score.confusion)
 
-    def _show_rules(self, run: Run) -> None:
+    def _show_rules(self, run: Run, system: System) -> None:
         def cells(index: int) -> list[str]:
-            rule = run.system.rules[index]
+            rule = system.rules[index]
             marks = ", ".join(["yours"] * (rule.origin != "learned") + ["locked"] * rule.locked)
-            text = sentence(run.system, rule) + (f"  ({marks})" if marks else "")
+            text = sentence(system, rule) + (f"  ({marks})" if marks else "")
             if index >= len(run.rule_scores):
                 return [str(index + 1), text, "", ""]
             score = run.rule_scores[index]
@@ -99,9 +108,7 @@ class Results(QWidget):
             else "The error on those rows"
         )
         tips = ("", "", "The training rows in which no other rule fires more strongly", right)
-        self.rules.show_rows(
-            ("", "Rule", "Support", words.heading(run.task)), len(run.system.rules), cells, tips
-        )
+        self.rules.show_rows(("", "Rule", "Support", words.heading(run.task)), len(system.rules), cells, tips)
 
     def _show_scores(self, run: Run) -> None:
         rows = []

@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from ....engine.scoring import size_of
+from ....engine.sentences import counted
 from ....projects.project import Project
 from ....widgets.controls import button, column, row, split
 from ....widgets.text_table import TextTable
@@ -95,13 +97,13 @@ class RunsView(QWidget):
 
 def _cells(project: Project, key: int, position: int) -> tuple[str, ...]:
     kept = project.runs[key]
-    run, validation = kept.run, kept.run.validation
+    run, validation, size = kept.run, kept.run.validation, size_of(kept.run.system)
     return (
         str(position + 1),
         "–" if kept.table is None else project.tables[kept.table].name,
         run_name(run),
-        f"{len(run.system.rules):,}",
-        f"{run.system.condition_count:,}",
+        "–" if size.weights else f"{size.rules:,}",
+        counted(size.weights, "weight") if size.weights else f"{size.conditions:,}",
         words.figure(run.task, run.training.error) if run.training else "–",
         words.figure(run.task, validation.score.error) if validation else "–",
         str(len(validation.fold_errors)) if validation else "–",

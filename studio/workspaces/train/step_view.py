@@ -1,15 +1,16 @@
-"""One step's system: the sets of a variable, and the surface over the two inputs that matter most."""
+"""One step's model: a variable's sets or a network's weights, and the surface over the two chief inputs."""
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ....engine.arrays import Floats, Integers
 from ....engine.dataset import Dataset
-from ....engine.inference import infer
-from ....engine.model import System
+from ....engine.model import Model, System
+from ....engine.network import weights_of
 from ....engine.scoring import guessed, row_losses
 from ....engine.surfaces import Surface, inputs_by_influence, sample_surface, typical_row
-from ....widgets.controls import Choice, column, label, row, tooltip
+from ....widgets.controls import Choice, boxed, column, label, row, tooltip
+from ....widgets.network_view import NetworkView
 from ....widgets.sets_plot import SetsPlot
 from ....widgets.surface_map import Cases, SurfaceMap
 from ...engine_thread import EngineThread
@@ -25,15 +26,15 @@ class StepView(QWidget):
         self._engine = engine
         self._data: Dataset | None = None
         self._sample: Dataset | None = None
-        self._system: System | None = None
-        self._best: System | None = None
+        self._system: Model | None = None
+        self._best: Model | None = None
         self._sets_of: System | None = None
-        # The inputs by influence, and the rules of the system that they were ranked for.
+        # The inputs by influence, and the rules or weights that they were ranked for.
         self._ranking: list[str] = []
         self._ranked_for: object = None
         # What the user has chosen, by name. The rest follows the ranking.
         self._pinned: dict[Choice, str] = {}
-        self.sets, self.surface = SetsPlot(), SurfaceMap()
+        self.sets, self.network, self.surface = SetsPlot(), NetworkView(), SurfaceMap()
         self.variable, self.across, self.up = Choice("Sets of"), Choice("Across"), Choice("Up")
         for choice in (self.variable, self.across, self.up):
             choice.chosen.connect(lambda name, choice=choice: self._pin(choice, name))
@@ -42,17 +43,20 @@ class StepView(QWidget):
         self.surface.setToolTip(
             tooltip("The other inputs are held at typical values, midway between any classes.")
         )
+        self.insides = QStackedWidget()
+        sets = column(row(label("Sets", "heading"), (self.variable, 1), None), (self.sets, 1), spacing=4)
+        for page in (boxed(sets), self.network):
+            self.insides.addWidget(page)
         self.setLayout(
             column(
-                row(label("Sets", "heading"), (self.variable, 1), None),
-                (self.sets, 2),
+                (self.insides, 5),
                 row(heading, (self.across, 1), self._against, (self.up, 1)),
-                (self.surface, 3),
+                (self.surface, 6),
                 spacing=4,
             )
         )
 
-    def show_surface(self, system: System, best: System, data: Dataset | None) -> None:
+    def show_surface(self, system: Model, best: Model, data: Dataset | None) -> None:
         """`best` is the latest result. It chooses the axes, so that they hold still under the slider."""
         if system is self._system and best is self._best and data is self._data:
             return
@@ -64,7 +68,7 @@ class StepView(QWidget):
     def _pin(self, choice: Choice, name: str) -> None:
         self._pinned[choice] = name
         if self._sets_of:
-            self.show_sets(self._sets_of)
+            self._show_sets(self._sets_of)
         self._request()
 
     def _request(self) -> None:
@@ -74,7 +78,8 @@ class StepView(QWidget):
         ranking, ranked_for = self._ranking, self._ranked_for
 
         def compute() -> tuple[list[str], object, Surface | None, Cases | None]:
-            order, rules = ranking, ([variable.name for variable in best.inputs], best.rules)
+            structure = best.rules if isinstance(best, System) else best.layers
+            order, rules = ranking, ([variable.name for variable in best.inputs], structure)
             if rules != ranked_for:
                 order = [
                     best.inputs[i].name
@@ -95,7 +100,7 @@ class StepView(QWidget):
 
     def _show(
         self,
-        system: System,
+        system: Model,
         ranking: list[str],
         ranked_for: object,
         surface: Surface | None,
@@ -110,9 +115,17 @@ class StepView(QWidget):
         for part in (self._against, self.up):
             part.setVisible(len(system.inputs) > 1)
         if self._sets_of and self.across.value != before:
-            self.show_sets(self._sets_of)
+            self._show_sets(self._sets_of)
 
-    def show_sets(self, system: System) -> None:
+    def show_insides(self, system: Model) -> None:
+        self.insides.setCurrentIndex(not isinstance(system, System))
+        if isinstance(system, System):
+            self._show_sets(system)
+        else:
+            self._sets_of = None
+            self.network.set_network(weights_of(system))
+
+    def _show_sets(self, system: System) -> None:
         self._sets_of = system
         drawn = {
             v.name: v for v in (*system.inputs, *(out for out in system.outputs if out.kind == "mamdani"))
@@ -127,7 +140,7 @@ def _thinned(count: int) -> Integers:
     return np.unique(np.linspace(0, count - 1, MAX_CASES).round().astype(int))
 
 
-def _held(system: System, sample: Dataset | None) -> Floats:
+def _held(system: Model, sample: Dataset | None) -> Floats:
     """Where the inputs off the axes stand. The medians alone would lie deep in the largest class, and the slice
     would show no boundary."""
     typical = typical_row(system.inputs, sample)
@@ -140,13 +153,13 @@ def _held(system: System, sample: Dataset | None) -> Floats:
     return np.where([bool(variable.categories) for variable in system.inputs], typical, np.mean(rows, axis=0))
 
 
-def _surface(system: System, sample: Dataset | None, x: int, y: int | None) -> tuple[Surface, Cases | None]:
+def _surface(system: Model, sample: Dataset | None, x: int, y: int | None) -> tuple[Surface, Cases | None]:
     output = system.class_output or 0
     surface = sample_surface(system, _held(system, sample), x, y, output, RESOLUTION)
     if sample is None:
         return surface, None
     rows, targets = sample.rows_for(system), sample.targets_for(system)[:, output]
-    result, classes = infer(system, rows), system.class_output is not None
+    result, classes = system.answer(rows), system.class_output is not None
     wrong = (row_losses(system, sample, result.values) > 0) & classes
     return surface, Cases(
         rows[:, x], targets if y is None else rows[:, y], targets, wrong, guessed(result) & classes

@@ -1,0 +1,14 @@
+"""The units at the end of their run, for `fuzzystudio plot`."""
+
+from ....projects.competing import competition_of
+from ....projects.project import Project
+from ....widgets.competition_plot import CompetitionPlot
+
+
+def competition(project: Project, _names: list[str]) -> CompetitionPlot:
+    found, plot = competition_of(project), CompetitionPlot()
+    plot.show_turn(found, found.turns)
+    return plot
+
+
+FIGURES = {"competition": competition}
