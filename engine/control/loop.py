@@ -18,6 +18,8 @@ Signal = Literal[
 ]  # fmt: skip
 SIGNALS: tuple[Signal, ...] = get_args(Signal)
 CART_POLE_STATE: tuple[Signal, ...] = ("measurement", *SIGNALS[-3:])
+# How far the angle (°) and its rate (°/s) range while the pole can still be caught.
+POLE_SPANS: dict[Signal, float] = {"measurement": 24.0, "angular-velocity": 120.0}
 
 MAX_STEPS = 100_000
 LARGEST = 1e9
@@ -154,6 +156,17 @@ class Loop:
         return replace(
             self, wires=tuple(wires), output=self.output if 0 <= self.output < len(system.outputs) else 0
         )
+
+    def scaled_to(self, system: System) -> "Loop":
+        """With a lower gain for each input whose range is far too small for the pole's angle or its rate."""
+        loop = self.fitted_to(system)
+        if self.plant != "cart-pole":
+            return loop
+        wires = []
+        for wire, variable in zip(loop.wires, system.inputs, strict=True):
+            share = variable.span / POLE_SPANS.get(wire.signal, variable.span)
+            wires.append(replace(wire, gain=float(f"{share:.2g}")) if share < 0.5 else wire)
+        return replace(loop, wires=tuple(wires))
 
     def _first_wire(self, system: System, place: int) -> Wire:
         variable = system.inputs[place]

@@ -25,7 +25,7 @@ def thumbnail() -> Floats:
 EXAMPLE = Example(
     "Cart-pole",
     "Learning to balance by trial",
-    "Incremental learning balances at once. To watch a struggle, choose decremental or GARIC, and press Learn.",
+    "Incremental learning balances at once. To watch slower progress, choose decremental or GARIC, and press Learn.",
     order=112,
     build=build,
     thumbnail=thumbnail,

@@ -75,6 +75,16 @@ def test_setting_the_loop_up_with_mistakes_on_the_way(window, tmp_path):
     assert load_project(tmp_path / "tank.fuzzy") == window.document.project
 
 
+@pytest.mark.parametrize("plant", ["Tank", "Cart-pole"])
+def test_another_plant_starts_without_chatter(window, plant):
+    space = opened(window, "closed_loop", "Closed loop")
+    choose(space.form.plant, plant)
+    settle(window)
+    run = space.runs.fuzzy
+    assert run.outputs[-1] == pytest.approx(run.loop.scenario.set_point, abs=0.05)
+    assert np.ptp(run.controls[-50:]) < 0.01
+
+
 def test_a_long_run_is_drawn_as_it_goes(window, monkeypatch):
     monkeypatch.setattr("fuzzystudio.studio.workspaces.control.live_loop.TURN_SECONDS", 0)
     space = opened(window, "closed_loop", "Closed loop")

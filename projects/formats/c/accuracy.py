@@ -31,9 +31,10 @@ class Accuracy:
             f"the worst error of the integers is {_percent(self.worst)} of the range, 99 rows in 100 are within "
             f"{_percent(self.typical)}, and "
         )
+        getting = {0: "none gets", 1: "one gets"}.get(self.differing, f"{self.differing:,} get")
         return (
             f"In {self.rows:,} trial rows {numbers * self.has_numbers}"
-            f"{f'{self.differing:,} get' if self.differing else 'none gets'} other flags"
+            f"{getting} other flags"
             f"{'' if self.has_numbers else ' or another class'} than in the studio"
         )
 

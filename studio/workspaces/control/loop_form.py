@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 
-from ....engine.control.loop import Actuator, Loop, Pid, Scenario
+from ....engine.control.loop import Actuator, Loop, Pid, PlantKind, Scenario
 from ....engine.control.loop import Signal as LoopSignal
 from ....engine.control.plants import CartPole, Tank
 from ....engine.control.rational import read_transfer_function
@@ -49,12 +49,11 @@ class LoopForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._loop, self._shown = Loop(), None
+        self._system: System | None = None
         self.message = Message()
         self.plant = Choice("Plant", PLANTS.items())
         self.plant.setToolTip(tooltip("Another plant brings limits and a test that suit it"))
-        self.plant.chosen.connect(
-            lambda plant: self.edited.emit("Change the plant", self._loop.with_plant(plant))
-        )
+        self.plant.chosen.connect(self._take_plant)
         self.formula = TextField("Transfer function")
         self.formula.setToolTip(tooltip("In s, like 2(s + 3)/(s(0.5s + 1)^2)"))
         self.formula.entered.connect(self._take_formula)
@@ -92,7 +91,7 @@ class LoopForm(QWidget):
         self.setLayout(column((self.tabs, 1), self.message))
 
     def show_loop(self, loop: Loop, system: System) -> None:
-        outputs = [output.name for output in system.outputs]
+        self._system, outputs = system, [output.name for output in system.outputs]
         if (loop, outputs) == self._shown:
             return
         self._loop, self._shown = loop, (loop, outputs)
@@ -150,6 +149,10 @@ class LoopForm(QWidget):
 
     def _take_group(self, name: str, values: dict[str, Any]) -> None:
         self._change("Change the loop", **{name: GROUPS[name](**values)})
+
+    def _take_plant(self, plant: PlantKind) -> None:
+        if self._system and plant != self._loop.plant:
+            self.edited.emit("Change the plant", self._loop.with_plant(plant).scaled_to(self._system))
 
     def _take_formula(self, text: str) -> None:
         try:

@@ -88,10 +88,14 @@ class Monitor(QWidget):
         loop = pole_loop(system)
         self._engine.live(self.cart_pole, lambda: simulate(system, loop), play)
 
-    def _slide(self, position: int) -> None:
-        self._is_held = position < self.slider.maximum()
+    def replay(self) -> None:
+        """Play the episode that the slider is on, in place of an earlier one."""
         if self.episodes:
             self._show_episode(replay=True)
+
+    def _slide(self, position: int) -> None:
+        self._is_held = position < self.slider.maximum()
+        self.replay()
 
     def _show_episode(self, replay: bool) -> None:
         position = self.slider.value()
