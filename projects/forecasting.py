@@ -1,5 +1,6 @@
 """From a project's table and experts to what a forecast needs."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,6 +27,7 @@ from .tables.cells import quote
 
 MAX_SERIES = 200
 MAX_RULE_BYTES = 1_000_000
+_CLOSE = re.compile(r"(adj\w*\W?[ _]?)?(close|closing price|close/last|price)\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,11 +80,12 @@ def series_names(table: Table) -> list[str]:
 
 
 def usual_target(table: Table) -> str | None:
-    """The table's own target or, if that holds no numbers, the last series."""
+    """The target that the user chose, or else the closing price, or else the last series."""
     names = series_names(table)
-    return next(
-        (name for name in (*(c.name for c in table.targets), *reversed(names)) if name in names), None
-    )
+    chosen = [name for name, role in table.chosen_roles if role == "target" and name in names]
+    # A download of quotes ends with the volume.
+    closes = [name for name in names if _CLOSE.fullmatch(name)]
+    return next(reversed(chosen or closes or names), None)
 
 
 def target_of(table: Table, column: str | None) -> str:

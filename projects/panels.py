@@ -81,6 +81,12 @@ def read_panel(table: Table, truth: str | None = None) -> Answers:
     if len(set(counts := panel.scored.sum(axis=0)) - {0}) > 1:
         fewest = counted(int(counts[counts > 0].min()), "answer")
         notes.append(f"Sources gave different numbers of answers; each is tested as strictly as on {fewest}.")
+    if len(partial := np.flatnonzero(panel.answered.any(axis=1) & ~panel.answered.all(axis=1))):
+        # A misspelt quantity shows up here.
+        notes.append(
+            f"Not every source answered {quote(panel.quantities[partial[0]])}"
+            + (f" and {len(partial) - 1:,} more." if len(partial) > 1 else ".")
+        )
     values = assumed_reading(panel.truths)
     is_priced = is_series and np.nanmin(panel.truths) > 0 and np.isfinite(panel.truths).sum() > 1
     return Answers(

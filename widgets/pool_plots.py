@@ -7,14 +7,14 @@ from PySide6.QtGui import QPainter, QPolygonF
 from ..engine.arrays import Floats
 from ..engine.pooling import SHARES, Pool
 from .figure import Numbers
-from .plot import Plot, pen
+from .plot import Plot, pen, shortened
 from .theme import colours, faded, series_colour
 
 INTERVALS = ("< 5%", "5–50%", "50–95%", "> 95%")
 # Of more quantities, the latest are drawn.
 MOST_DRAWN = 1_000
-# Up to so many quantities are named on their axis.
-MOST_NAMED = 12
+# So many quantities are named on their axis, and up to so many stand apart.
+MOST_NAMED, MOST_APART = 5, 50
 
 
 class IntervalPlot(Plot):
@@ -56,9 +56,10 @@ class PooledPlot(Plot):
 
     def show_pool(self, pool: Pool, truth: str) -> None:
         self.pool, names = pool, pool.panel.quantities
-        is_named, first = len(names) <= MOST_NAMED, max(len(names) - MOST_DRAWN, 0)
-        self.name_ticks("bottom", names if is_named else ())
-        self.name_axes("quantity" if is_named else f"quantity, from {names[first]} to {names[-1]}", truth)
+        first = max(len(names) - MOST_DRAWN, 0)
+        named = range(first, len(names), 1 + (len(names) - first - 1) // MOST_NAMED)
+        self.chart.getAxis("bottom").setTicks([[(place, shortened(names[place], 11)) for place in named]])
+        self.name_axes("quantity", truth)
         values = np.r_[pool.panel.truths[first:], pool.quantiles[first:].ravel()]
         self.view.setRange(xRange=(first - 0.5, len(names) - 0.5), padding=0)
         if np.isfinite(values).any():
@@ -69,7 +70,7 @@ class PooledPlot(Plot):
     def restyle(self) -> None:
         self.set_key(
             [
-                (series_colour(0), "━", "pooled forecast"),
+                (series_colour(0), "━", "by the final weights"),
                 (series_colour(0).lighter(150), "■", "5% to 95%"),
                 (colours().text, "●", "true value"),
             ]
@@ -79,7 +80,7 @@ class PooledPlot(Plot):
         if (pool := self.pool) is None:
             return
         places = np.arange(len(pool.forecasts))[-MOST_DRAWN:]
-        half = 0.3 if len(places) <= 4 * MOST_NAMED else 0.5
+        half = 0.3 if len(places) <= MOST_APART else 0.5
         # Bars that touch must not show seams.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(pen(series_colour(0), 2))

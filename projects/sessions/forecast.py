@@ -17,7 +17,7 @@ class ForecastSession(Session):
     design_fields = EXPERT_FIELDS
 
     table: int | None = None
-    # With None: the table's target, a reading that suits its values, and the last quarter of the rows.
+    # With None: the table's likeliest series, a reading that suits its values, and the last quarter of the rows.
     column: str | None = None
     reading: Reading | None = None
     held_out: int | None = None

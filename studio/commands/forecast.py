@@ -27,7 +27,10 @@ def command(
     column: Annotated[
         str | None,
         typer.Option(
-            "--column", "--target", metavar="NAME", help="The series to forecast; by default the last."
+            "--column",
+            "--target",
+            metavar="NAME",
+            help="The series to forecast; by default the close, or the last.",
         ),
     ] = None,
     rules: Annotated[

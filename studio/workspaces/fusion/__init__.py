@@ -1,7 +1,14 @@
 """Fuse and revise: one rule set from two, from data, or from both."""
 
+from ....projects.tables import SUFFIXES
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
-    "fusion", "Fuse and revise", "call-merge", order=64, group="Explore", page="forecasting.md"
+    "fusion",
+    "Fuse and revise",
+    "call-merge",
+    order=64,
+    group="Explore",
+    suffixes=SUFFIXES,
+    page="forecasting.md",
 )
