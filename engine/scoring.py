@@ -11,6 +11,7 @@ from .flags import Flag
 from .inference import TIE_TOLERANCE, Inference, trace
 from .model import Model, System
 from .plan import plan_of
+from .shapes import ClassLabel
 
 # The flags of an answer that no rule backs clearly: a best guess, a fallback, or none at all.
 GUESSED = Flag.NO_RULE | Flag.TIED | Flag.UNDEFINED
@@ -42,7 +43,7 @@ class Confusion:
 
 @dataclass(frozen=True)
 class RuleScore:
-    # The rows in which the rule fires and no rule fires more strongly.
+    # The rows in which the rule fires and no rule fires more strongly; where rules add up, fires at least half.
     support: int
     # Classes: the share of those rows that are of the rule's class.
     accuracy: float | None = None
@@ -152,6 +153,19 @@ def confusion(system: Model, data: Dataset, values: Floats | None = None) -> Con
     return Confusion.of(classes, column.recoded(classes), predicted)
 
 
+def _class_effects(system: System) -> Floats | None:
+    """If each class's degree is a sum of weights: what each rule adds to it, with shape (rules, classes)."""
+    labels = [] if system.class_output is None else system.outputs[system.class_output].terms
+    scores = [label.shape.scored_by if isinstance(label.shape, ClassLabel) else None for label in labels]
+    if not scores or any(at is None or system.outputs[at].defuzzifier != "weighted-sum" for at in scores):
+        return None
+    effects = np.zeros((len(system.rules), len(scores)))
+    for place, rule in enumerate(system.rules):
+        for part in (part for part in rule.consequents if part.output in scores):
+            effects[place, scores.index(part.output)] += system.outputs[part.output].peaks[part.term]
+    return effects
+
+
 def rule_scores(system: Model, data: Dataset) -> tuple[RuleScore, ...]:
     """The support and the merit of each rule, on the rows that have a target."""
     if not isinstance(system, System):
@@ -164,7 +178,7 @@ def rule_scores(system: Model, data: Dataset) -> tuple[RuleScore, ...]:
     ).reshape(-1, 1)
     support, loss, performance = np.zeros((3, len(system.rules)))
     scored = np.flatnonzero(~np.isnan(targets).all(axis=1))
-    step = plan_of(system).block_rows
+    step, effects = plan_of(system).block_rows, _class_effects(system)
     for start in range(0, len(scored), step):
         block = scored[start : start + step]
         firing, result = trace(system, rows[block])
@@ -173,6 +187,10 @@ def rule_scores(system: Model, data: Dataset) -> tuple[RuleScore, ...]:
         losses = np.nan_to_num(row_losses(system, data.take(block), result.values))
         if classes:
             losses = np.where(concluded == -2, losses, concluded != targets[block, index])
+            if effects is not None:
+                # Such rules do not compete. Each is right in the rows of the class that it favours most.
+                leads, own = strengths >= 0.5, effects[:, np.nan_to_num(targets[block, index]).astype(int)]
+                losses = own < effects.max(axis=1, keepdims=True)
             performance += (strengths * (1 - 2 * losses)).sum(axis=1)
         support += leads.sum(axis=1)
         loss += (leads * losses).sum(axis=1)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from ..engine.arrays import Floats
@@ -53,11 +53,21 @@ class ProjectionPlot(Plot):
         terms = [
             (series_colour(c), "■", f"{c + 1}: {shortened(self._names[c], 24)}") for c in self._shown[:12]
         ]
-        self.set_key([(text, "●", "projection"), (text, "╌", "envelope"), (text, "━", "fitted set"), *terms])
+        self.set_key(
+            [
+                (text, "●", "projection"),
+                (text, "╌", "envelope, scaled to 1"),
+                (text, "━", "fitted set"),
+                *terms,
+            ]
+        )
         self.repaint_soon()
 
     def paint_over(self, painter: QPainter) -> None:
         if (shadows := self.shadows) is None:
+            return
+        if shadows.column.categories:
+            self._paint_bars(painter, shadows)
             return
         places = self._places(shadows)
         degrees = shadows.degrees(places)
@@ -74,6 +84,23 @@ class ProjectionPlot(Plot):
             painter.setBrush(colour)
             for place, height in zip(shadows.places, shadows.projections[cluster], strict=True):
                 painter.drawEllipse(self.pixel(place, height), 3, 3)
+
+    def _paint_bars(self, painter: QPainter, shadows: Shadows) -> None:
+        """Categories have no order, so no line joins them."""
+        shown, degrees = self._shown, shadows.degrees(shadows.places)
+        width = 0.8 / len(shown)
+        for position, cluster in enumerate(shown):
+            colour, lefts = series_colour(cluster), shadows.places - 0.4 + position * width
+            heights = degrees[cluster], shadows.envelopes[cluster], shadows.projections[cluster]
+            for left, degree, envelope, projection in zip(lefts, *heights, strict=True):
+                right = left + 0.9 * width
+                painter.setPen(pen(colour, 2))
+                painter.setBrush(series_colour(cluster, 0.1))
+                painter.drawRect(QRectF(self.pixel(left, degree), self.pixel(right, 0)))
+                painter.setBrush(colour)
+                painter.drawEllipse(self.pixel((left + right) / 2, projection), 2, 2)
+                painter.setPen(pen(colour, 1.2, dashed=True))
+                painter.drawLine(self.pixel(left, envelope), self.pixel(right, envelope))
 
     def numbers(self) -> Numbers:
         if (shadows := self.shadows) is None:

@@ -95,15 +95,19 @@ def _mean_filled(points: Floats) -> Floats:
     return np.where(gaps, np.nansum(points, axis=0) / np.maximum((~gaps).sum(axis=0), 1), points)
 
 
-def safe_fuzzifier(points: Floats) -> float:
+def safe_fuzzifier(space: Space, points: Floats, options: ClusterOptions) -> float:
     """2, unless the overall mean would then attract every centre, as it does in many dimensions.
 
     It does so for m > 1 / (1 − 2λ), with λ the largest eigenvalue of the mean of zzᵀ / zᵀz about that mean.
+    Gustafson-Kessel measures in each cluster's own shape, where p numeric axes have λ = 1/p.
     """
     offsets = _mean_filled(points) - _mean_filled(points).mean(axis=0)
     directions = offsets / np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 1e-300)
     largest = float(np.linalg.eigvalsh(directions.T @ directions / len(points))[-1])
-    return 2.0 if largest >= 1 / 3 else max(round(1 + largest / (1 - 2 * largest), 2), 1.05)
+    safe, count = 2.0 if largest >= 1 / 3 else 1 + largest / (1 - 2 * largest), len(space.numeric)
+    if options.method == "gustafson-kessel" and not options.axis_parallel and count > 2:
+        safe = min(safe, count / (count - 2))
+    return max(round(safe, 2), 1.05)
 
 
 def distinct_rows(points: Floats) -> int:
@@ -167,7 +171,7 @@ def iterate(
     space: Space, points: Floats, count: int, options: ClusterOptions, seed: int, tolerance: float = TOLERANCE
 ) -> Iterator[Clusters]:
     """Each iteration from the best of several starts: of c-means, and then of the chosen method."""
-    fuzzifier, filled = options.fuzzifier or safe_fuzzifier(points), _mean_filled(points)
+    fuzzifier, filled = options.fuzzifier or safe_fuzzifier(space, points, options), _mean_filled(points)
     random = np.random.default_rng(seed)
     starts = [_scattered_start(filled, count, fuzzifier, random) for _ in range(STARTS if count > 1 else 1)]
     trials = ((_c_means(space, filled, start, fuzzifier, TRIAL_ITERATIONS), start) for start in starts)

@@ -47,13 +47,21 @@ class Analysis:
         return next(column for column in self.columns if column.name == name).take(self.rows)
 
     def by_separation(self) -> list[str]:
-        """The columns that count: first the numbers, by how much of their variance the clusters explain."""
+        """The columns that count: numbers and then text, each by how well they tell the clusters apart."""
         clusters = self.clusters
         centres = clusters.centres[:, : len(clusters.space.numeric)]
         between = clusters.shares @ (centres - clusters.shares @ centres) ** 2
         within = clusters.shares @ np.diagonal(clusters.covariances, axis1=1, axis2=2)
         order = np.argsort(-between / within, kind="stable")
-        return [*(clusters.space.numeric[axis] for axis in order), *clusters.space.symbolic]
+        ends = np.cumsum(
+            [len(clusters.space.numeric), *(len(c) for c, _ in clusters.space.symbolic.values())]
+        )
+        spreads = map(np.sum, np.split(clusters.centres.var(axis=0), ends)[1:])
+        apart = dict(zip(clusters.space.symbolic, spreads, strict=False))
+        return [
+            *(clusters.space.numeric[axis] for axis in order),
+            *sorted(apart, key=lambda name: -apart[name]),
+        ]
 
     def ellipses(self, x: str, y: str) -> Floats:
         """Each cluster's outline over two numeric columns, in their units, with shape (clusters, 2, points)."""
@@ -118,7 +126,7 @@ def analyse(columns: Sequence[Column], options: ClusterOptions, seed: int = 0) -
             f"In {counted(gaps, 'row')}, a gap is read as the value that the row's clusters suggest."
         )
     if options.fuzzifier is None:
-        options = replace(options, fuzzifier=safe_fuzzifier(points))
+        options = replace(options, fuzzifier=safe_fuzzifier(space, points, options))
         if options.fuzzifier != 2 and points.any():
             notes.append(
                 f"The fuzzifier is {options.fuzzifier:g}: with these columns, 2 would blur the clusters."

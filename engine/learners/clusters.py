@@ -66,7 +66,7 @@ def train(
     columns = [*inputs, *sample.targets]
     space = Space.of(columns, options.scale, {target.name: emphasis for target in data.targets})
     points = space.points(columns)
-    options = replace(options, fuzzifier=options.fuzzifier or safe_fuzzifier(points))
+    options = replace(options, fuzzifier=options.fuzzifier or safe_fuzzifier(space, points, options))
     name = f"Clusters for {', '.join(target.name for target in data.targets)}"
     ways: tuple[Projection, ...] = (
         get_args(Projection) if options.projection == "best" else (options.projection,)

@@ -39,5 +39,6 @@ LEARNER = Learner(
     tasks=("numbers",),
     options=Options,
     train=train,
+    sizes=({},),
     plan=plan,
 )

@@ -75,6 +75,15 @@ def test_the_suggested_count_is_that_of_clear_groups_in_any_units(method):
     assert suggested(found.survey) == len(found.clusters) == 4
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_clear_groups_do_not_blur_in_many_dimensions(method):
+    rows = blobs(np.random.default_rng(1).normal(0, 4, (3, 16)), 1, rows=50)
+    found = clustered(inputs_of(rows), method, 3, iterations=40)
+    groups = Column("group", np.repeat([0.0, 1.0, 2.0], 50), ("a", "b", "c"))
+    assert found.class_counts(groups).max(axis=1).sum() == 150
+    assert found.validity.crispness > 0.5
+
+
 def test_an_ellipse_lies_two_deviations_from_the_centre_in_the_columns_units():
     rows = np.random.default_rng(0).multivariate_normal((10, 500), [[4, 150], [150, 10_000]], 200)
     offsets = clustered(inputs_of(rows), "gath-geva", 1).ellipses("x0", "x1")[0].T - rows.mean(axis=0)

@@ -8,6 +8,7 @@ from rule_learning import classes, example, final
 
 from fuzzystudio.engine.learners.fune_parts.network import Network, Terms, sigmoid, soft_min
 from fuzzystudio.engine.learners.fune_parts.search import candidates
+from fuzzystudio.engine.scoring import rule_scores
 from fuzzystudio.engine.sentences import sentences
 
 
@@ -44,6 +45,15 @@ def test_xor_is_solved():
         "c1",
         "c0",
     ]
+
+
+def test_each_rule_is_scored_where_it_holds_and_on_the_class_that_it_speaks_for():
+    iris = example("iris")
+    system = final("fune", iris).best
+    scores = dict(zip(sentences(system), rule_scores(system, iris), strict=True))
+    setosa = next(score for text, score in scores.items() if "speaks for setosa" in text)
+    assert (setosa.support, setosa.accuracy) == (50, 1)
+    assert min(score.support for score in scores.values()) > 20
 
 
 def test_the_numbers_in_the_sentences_add_up_to_the_answer():

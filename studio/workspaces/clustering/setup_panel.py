@@ -26,16 +26,16 @@ class SetupPanel(QWidget):
         self.table.chosen.connect(lambda key: key is None or self.table_chosen.emit(key))
         self.open_button = tool("folder-open-outline", "Open a table")
         self.options = OptionsForm(ClusterOptions)
-        method = self.options.fields["method"]
-        method.offer(METHOD_TITLES.items())
-        method.setFixedWidth(self.fontMetrics().horizontalAdvance(METHOD_TITLES["gustafson-kessel"]) + 34)
+        self.options.fields["method"].offer(METHOD_TITLES.items())
         self.options.changed.connect(
             lambda values: self._edit("Change how to cluster", options=ClusterOptions(**values))
         )
         self.seed = QSpinBox(maximum=MAX_SEED, keyboardTracking=False)
         self.seed.setAccessibleName("Seed")
         self.seed.setToolTip(tooltip("Another seed starts the clusters elsewhere."))
-        self.seed.setFixedWidth(method.width())
+        width = self.fontMetrics().horizontalAdvance(METHOD_TITLES["gustafson-kessel"]) + 34
+        for field in (self.seed, self.options.fields["method"], self.options.fields["clusters"]):
+            field.setFixedWidth(width)
         self.seed.valueChanged.connect(lambda seed: self._edit("Change the seed", seed=seed))
         self.columns = QListWidget()
         self.columns.setAccessibleName("Columns to cluster")
@@ -57,6 +57,7 @@ class SetupPanel(QWidget):
         self._choices.setEnabled(table is not None)
         if self.options.values != vars(session.options):
             self.options.show_values(vars(session.options))
+        self.options.fields["axis_parallel"].setEnabled(session.options.method != "c-means")
         if self.seed.value() != session.seed:
             with QSignalBlocker(self.seed):
                 self.seed.setValue(session.seed)

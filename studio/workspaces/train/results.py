@@ -107,7 +107,10 @@ class Results(QWidget):
             if run.task == "classes"
             else "The error on those rows"
         )
-        tips = ("", "", "The training rows in which no other rule fires more strongly", right)
+        support = (
+            "The training rows in which no other rule fires more strongly; for FuNe, it fires at least half"
+        )
+        tips = ("", "", support, right)
         self.rules.show_rows(("", "Rule", "Support", words.heading(run.task)), len(system.rules), cells, tips)
 
     def _show_scores(self, run: Run) -> None:
