@@ -155,7 +155,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))
     parser.add_argument("--seeds", type=int, default=40, help="random systems of each family")
     arguments = parser.parse_args()
-    SEEDS = range(100, 100 + arguments.seeds)
+    SEEDS = range(7000, 7000 + arguments.seeds)
     line("", "Fuzzy Studio", "Target")
     for part in arguments.parts or parts:
         parts[part]()

@@ -119,7 +119,7 @@ def with_singletons(system):
 
 def mamdani(seed, **choices):
     method = METHODS[seed % len(METHODS)]
-    # The only aggregates whose maxima the export takes.
+    # Only aggregates whose maxima and valleys the export takes.
     if method in MAXIMA and seed // len(METHODS) % 2:
         choices |= {
             "aggregations": ("sum", "bounded"),
@@ -129,7 +129,8 @@ def mamdani(seed, **choices):
     elif method in MAXIMA:
         choices |= {"aggregations": ("max",)}
     elif method == "centre-of-largest-area":
-        choices |= {"output_shapes": STRAIGHT}
+        implications = tuple(norm for norm in T_NORMS if norm != "hamacher")
+        choices |= {"output_shapes": STRAIGHT, "implications": implications}
     return random_system(seed, defuzzifiers=(method,), extras=EXTRAS, **choices)
 
 

@@ -48,7 +48,9 @@ def arithmetic(text: str, variable: Callable[[str], str]) -> str:
                 return number(formula.CONSTANTS[first])
             return variable(first[1:-1] if first.startswith("[") else str(first))
         name, parts = (
-            (first.lower(), node.children[1:]) if node.data == "call" else (node.data, node.children)
+            (str(first).lower(), node.children[1:])
+            if node.data == "call"
+            else (str(node.data), node.children)
         )
         values = [spell(part) for part in parts]
         if name in _SIGNS:

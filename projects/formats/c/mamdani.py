@@ -55,10 +55,15 @@ class Mamdani:
                 f"{takes} of a curved outline under {self.aggregation} aggregation; "
                 "use max aggregation or MATLAB mode",
             )
-        if method == "centre-of-largest-area" and curved:
+        if method == "centre-of-largest-area":
+            # At a faint strength, it bends any set into a curve that is all but level.
+            require(output.implication != "hamacher", f"{takes} under hamacher implication; use another one")
             require(
-                self.aggregation == "max"
-                and all(isinstance(shape, Hump) and not negated for shape, negated in curved),
+                not curved
+                or (
+                    self.aggregation == "max"
+                    and all(isinstance(shape, Hump) and not negated for shape, negated in curved)
+                ),
                 f"{takes} of curves that can level off; use straight-edged sets or MATLAB mode",
             )
 

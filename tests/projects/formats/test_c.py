@@ -181,6 +181,7 @@ CURVED = replace(base(), outputs=(Output("y", (0, 10), terms(Gaussian(2, 1), Sig
         ),
         (with_output(CURVED, defuzzifier="centre-of-largest-area"), False, "'y' takes the centre of largest"),
         (with_output(base(), range=(1e9, 1e9 + 1)), False, "'y' is too narrow"),
+        (base(defuzzifier="centre-of-largest-area", implication="hamacher"), False, "'y' .* hamacher"),
         (replace(base(), rules=base().rules * 2501), False, "5,002 rules"),
         (CURVED, True, r"'t\d' of 'y' \(.*\) has no straight edges"),
         (base(defuzzifier="bisector"), True, "'y' is defuzzified by bisector"),
