@@ -86,7 +86,9 @@ class ClusterPlot(Plot):
 
     def _key_for_rows(self) -> list[KeyEntry]:
         grey = "shared evenly" if len(self._shown) > 1 else "no member"
-        named = [(series_colour(cluster), "●", f"cluster {cluster + 1}") for cluster in self._shown[:12]]
+        named: list[KeyEntry] = [
+            (series_colour(cluster), "●", f"cluster {cluster + 1}") for cluster in self._shown[:12]
+        ]
         return [*named, (colours().line, "●", grey)] if self._y else named
 
     def restyle(self) -> None:
@@ -133,7 +135,7 @@ class ClusterPlot(Plot):
 
     def _about(self, point: int) -> str:
         columns = (column for column in (self._x, self._y) if column)
-        lines = [f"{c.name} = {shown_value(c.values[self._rows[point]], c.categories)}" for c in columns]
+        lines = [f"{c.name} = {shown_value(c.values[int(self._rows[point])], c.categories)}" for c in columns]
         own = self._shading[:, point]
         return "\n".join(
             lines + [f"{self._quantity} in cluster {c + 1}: {own[c]:.2f}" for c in np.argsort(-own)[:4]]

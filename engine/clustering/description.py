@@ -61,7 +61,8 @@ def describe(analysis: Analysis, target: Column | None, options: DescriptionOpti
     columns = list(filter(varies, (column.take(analysis.rows[rows]) for column in analysis.columns)))
     overlap = TWIN_OVERLAP if options.merge_twins else 1.0
     tried = []
-    for way in [options.projection] if options.projection else get_args(Projection):
+    ways: tuple[Projection, ...] = (options.projection,) if options.projection else get_args(Projection)
+    for way in ways:
         shadows = {column.name: project(column, memberships, way, overlap) for column in columns}
         tried.append((way, shadows, projection_losses(list(shadows.values()), memberships)))
     way, shadows, losses = min(tried, key=lambda entry: entry[2].mean())

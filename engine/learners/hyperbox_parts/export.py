@@ -25,7 +25,7 @@ class Axes:
         self.owners = np.repeat(np.array(inputs, dtype=int), [len(block) for block in blocks])
 
     def term(self, boxes: Boxes, box: int, index: int) -> Term:
-        coordinates, axes = self.coordinates[index], np.flatnonzero(self.owners == index)
+        coordinates, axes = self.coordinates[index], np.flatnonzero(self.owners == index).tolist()
         if categories := self.data.inputs[index].categories:
             places = coordinates.read(np.arange(len(categories), dtype=float))
             sides = [

@@ -73,7 +73,9 @@ def train_boxes(
     anything = np.empty((1, 2, 0))
     graphs = [
         Graph(
-            goal.output, Axes(sample, []), Boxes(np.bincount(goal.labels).argmax()[None], anything, anything)
+            goal.output,
+            Axes(sample, []),
+            Boxes(np.bincount(goal.labels).argmax(keepdims=True), anything, anything),
         )
         for goal in goals
     ]

@@ -30,7 +30,8 @@ class SetupPanel(QWidget):
         self.options.changed.connect(
             lambda values: self._edit("Change how to cluster", options=ClusterOptions(**values))
         )
-        self.seed = QSpinBox(maximum=MAX_SEED, keyboardTracking=False)
+        self.seed = QSpinBox(maximum=MAX_SEED)
+        self.seed.setKeyboardTracking(False)
         self.seed.setAccessibleName("Seed")
         self.seed.setToolTip(tooltip("Another seed starts the clusters elsewhere."))
         width = self.fontMetrics().horizontalAdvance(METHOD_TITLES["gustafson-kessel"]) + 34
