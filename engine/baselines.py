@@ -16,7 +16,7 @@ MAX_INDICATORS = 50
 def baseline_losses(data: Dataset, fold: Fold) -> dict[str, Floats]:
     """For each baseline, its loss in each test row: 1 for a wrong class, or the mean squared error."""
     targets = np.column_stack([column.values for column in data.targets])
-    prepare = _preparation(data)
+    prepare = preparation(data)
     known, asked = prepare.fit_transform(data.rows[fold.training]), prepare.transform(data.rows[fold.test])
     classes, actual = data.task == "classes", targets[fold.test]
     guesses = (_classify if classes else _regress)(known, targets[fold.training], asked)
@@ -27,7 +27,7 @@ def baseline_losses(data: Dataset, fold: Fold) -> dict[str, Floats]:
     return {name: (miss != 0 if classes else miss**2).mean(axis=1) for name, miss in misses.items()}
 
 
-def _preparation(data: Dataset) -> Any:
+def preparation(data: Dataset) -> Any:
     """Numbers get their median for a gap and are standardised; categories become indicators."""
     from sklearn.compose import make_column_transformer
     from sklearn.impute import SimpleImputer

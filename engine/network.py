@@ -63,6 +63,7 @@ def weights_of(network: NeuralNetwork, row: Floats | None = None) -> Network:
     names, matrices = unit_names(network), [layer.matrix for layer in network.layers]
     sizes = [*(np.abs(matrix).sum(axis=0) for matrix in matrices), np.abs(matrices[-1]).sum(axis=1)]
     kept = [sorted(np.argsort(-size, kind="stable")[:MOST_UNITS].tolist()) for size in sizes]
+    heaviest = max(np.abs(matrix).max(initial=0) for matrix in matrices) or 1
     values = None if row is None else [layer[0] for layer in network.forward(row.reshape(1, -1))[0]]
 
     def node(depth: int, unit: int) -> Node:
@@ -71,13 +72,13 @@ def weights_of(network: NeuralNetwork, row: Floats | None = None) -> Network:
         if values is not None:
             value = values[depth][unit]
             return Node(names[depth][unit], f"{value:.2f}", float(np.nan_to_num(value)), colour)
-        bias = f"b {network.layers[depth - 1].biases[unit]:+.2f}" if depth else ""
+        bias = f"{network.layers[depth - 1].biases[unit]:+.2f}" if depth else ""
         return Node(names[depth][unit], bias, 0.0, colour)
 
     def links(depth: int) -> tuple[Link, ...]:
         weights = matrices[depth - 1][np.ix_(kept[depth], kept[depth - 1])]
         return tuple(
-            Link(start, end, float(np.tanh(abs(weight) / 2)), weight=float(weight))
+            Link(start, end, float(abs(weight) / heaviest), weight=float(weight))
             for (end, start), weight in np.ndenumerate(weights)
         )
 
@@ -88,7 +89,7 @@ def weights_of(network: NeuralNetwork, row: Floats | None = None) -> Network:
     )
     shown, whole = sum(map(len, kept)), sum(network.widths)
     part = f"{shown} of {whole:,} units. " * (shown < whole)
-    return Network(layers, f"{part}Thicker is heavier; dashed is negative{'; b is the bias' * (row is None)}")
+    return Network(layers, f"{part}Dashed weights are negative{'; units show their bias' * (row is None)}")
 
 
 def _rules_as_network(system: System, row: Floats, output: int) -> Network:

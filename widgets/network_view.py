@@ -1,5 +1,6 @@
 """Layers of nodes and the links between them, shaded by activation."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -15,7 +16,16 @@ TOP, BOTTOM = 28, 26
 # Places in the palette for positive and negative weights, away from those of the first classes.
 POSITIVE, NEGATIVE = 7, 4
 # With more links between two layers, their weights are not written on them.
-MOST_WRITTEN = 6
+MOST_WRITTEN = 4
+
+
+def _trimmed(widths: Sequence[float], room: float) -> list[float]:
+    """Cut the widest until all fit, so that long names give way and short ones stay whole."""
+    for place, width in enumerate(sorted(widths)):
+        if width > (share := room / (len(widths) - place)):
+            return [min(each, share) for each in widths]
+        room -= width
+    return list(widths)
 
 
 class NetworkView(QWidget, Figure):
@@ -44,21 +54,21 @@ class NetworkView(QWidget, Figure):
         layers, advance = self.network.layers, self.fontMetrics().horizontalAdvance
         weighted = any(link.weight is not None for layer in layers for link in layer.links[:1])
         # Room for a value of fixed length, so that the columns hold still while the probe moves.
-        value = advance("b +0.00" if weighted else "× 00.000")
+        value = advance("+0.00" if weighted else "× 00.000")
         widths = [
-            max((advance(node.name) + value * bool(node.value) for node in layer.nodes), default=0) + 16
+            max((advance(node.name) + value * bool(node.value) for node in layer.nodes), default=0) + 18
             for layer in layers
         ]
         # Where the links carry the meaning, they get more of the room.
-        shrink = min(1, (0.7 if weighted else 0.8) * self.width() / max(sum(widths), 1))
-        gap = (self.width() - 24 - shrink * sum(widths)) / max(len(layers) - 1, 1)
+        widths = _trimmed(widths, (0.72 if weighted else 0.8) * self.width())
+        gap = (self.width() - 24 - sum(widths)) / max(len(layers) - 1, 1)
         boxes, left = [], 12.0
         for layer, width in zip(layers, widths, strict=True):
             pitch = (self.height() - TOP - BOTTOM) / max(len(layer.nodes), 1)
             height = min(pitch - 2, 26)
             tops = (TOP + pitch * (place + 0.5) - height / 2 for place in range(len(layer.nodes)))
-            boxes.append([QRectF(left, top, shrink * width, height) for top in tops])
-            left += shrink * width + gap
+            boxes.append([QRectF(left, top, width, height) for top in tops])
+            left += width + gap
         return boxes
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -123,7 +133,7 @@ class NetworkView(QWidget, Figure):
             Qt.AlignmentFlag.AlignVCenter,
         )
         value = metrics.elidedText(
-            node.value, Qt.TextElideMode.ElideRight, int(inner.width() * (0.6 if node.name else 1))
+            node.value, Qt.TextElideMode.ElideRight, int(inner.width() * (0.7 if node.name else 1))
         )
         room = int(inner.width()) - metrics.horizontalAdvance(value) - 4
         painter.drawText(inner, middle, metrics.elidedText(node.name, Qt.TextElideMode.ElideMiddle, room))

@@ -25,7 +25,7 @@ class CompetitionOptions:
     start: Literal["centre", "rows", "corner"] = option(
         "centre",
         "Start at",
-        "Near the mean, on random rows, or in a corner, from where some units never win.",
+        "Near the mean, on random rows, or off a corner, from where some units never win.",
     )
     seed: int = option(0, "Seed", "Seeds the start and the order of the rows.", low=0, high=1_000_000)
 
@@ -77,8 +77,7 @@ def compete(columns: tuple[Column, ...], options: CompetitionOptions) -> Competi
     start = {
         "centre": 0.6 * (jitter - 0.5),
         "rows": points[random.choice(len(rows), options.units, replace=len(rows) < options.units)],
-        "corner": np.where(np.arange(len(columns)) % 2, points.max(axis=0), points.min(axis=0))
-        + 0.3 * jitter,
+        "corner": points.min(axis=0) - 1 + 0.3 * jitter,
     }[options.start]
     shown = np.concatenate([random.permutation(len(rows)) for _ in range(options.epochs)])
     rates = options.rate * (1 - options.fading * np.arange(len(shown)) / len(shown))

@@ -73,7 +73,7 @@ def network_answer(network: NeuralNetwork, row: Floats, output: int) -> tuple[st
     """The answer for one row, and the little that can be said about it."""
     rows, target = row.reshape(1, -1), network.outputs[output]
     result = network.answer(rows)
-    answer = f"{target.name} = {shown_value(result.values[0, output], target.classes)}"
+    answer = f"{target.name} is {shown_value(result.values[0, output], target.classes)}"
     if flags := describe(result.flags[0, output]):
         answer += f" ({flags})"
     reason = "A network has no rules to give as reasons: its answer comes from all its weights at once."

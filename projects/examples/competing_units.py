@@ -18,7 +18,7 @@ def build() -> Project:
 EXAMPLE = Example(
     "Competing units",
     "Learning without a target",
-    "Press Play to see each unit find a group. Then start them in a corner: some never win a row.",
+    "Press Play to see each unit find a group. Then start them at a corner: some never win a row.",
     order=108,
     build=build,
     thumbnail=lambda: 0.5 + np.array([[0.45], [0.15], [-0.4]]) * (1 - np.exp(-np.linspace(0, 6, 60))),

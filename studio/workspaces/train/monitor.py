@@ -13,7 +13,7 @@ from ....engine.neural.text import BRACKETS, unit_equations
 from ....engine.runs import Moment, Run
 from ....engine.sentences import antecedent_text, counted, number, sentence
 from ....engine.training import MAX_TWIN_ROWS, Progress, moment_of
-from ....widgets.controls import boxed, button, column, label, row, split
+from ....widgets.controls import boxed, button, column, label, row, split, tool
 from ....widgets.history_plot import HistoryPlot
 from ....widgets.text_table import TextTable
 from ... import run_wording as words
@@ -85,6 +85,10 @@ class Monitor(QWidget):
         self.slider.valueChanged.connect(self._slide)
         for plot in (self.errors, self.counts, self.losses):
             plot.step_chosen.connect(self.slider.setValue)
+        self.back_button = tool("chevron-left", "One step back", lambda: self._move(-1))
+        self.forward_button = tool("chevron-right", "One step on", lambda: self._move(1))
+        for arrow in (self.back_button, self.forward_button):
+            arrow.setAutoRepeat(True)
         self.status = label()
         self.status.setMinimumWidth(100)
         self.adopt_button = button(
@@ -104,7 +108,14 @@ class Monitor(QWidget):
         self.setLayout(
             column(
                 (split(Qt.Orientation.Horizontal, (curves, 430), (self.step_view, 400)), 1),
-                row(label("Step"), (self.slider, 1), self.adopt_button, self.replay_button),
+                row(
+                    label("Step"),
+                    self.back_button,
+                    (self.slider, 1),
+                    self.forward_button,
+                    self.adopt_button,
+                    self.replay_button,
+                ),
                 self.status,
                 label(TWIN, "muted", wrap=True),
                 spacing=4,
@@ -152,6 +163,9 @@ class Monitor(QWidget):
             if not self.is_held:
                 self.slider.setValue(position)
         self._show_step()
+
+    def _move(self, steps: int) -> None:
+        self.slider.setValue(self.slider.value() + steps)
 
     def _slide(self, position: int) -> None:
         self.is_held = position < self.slider.maximum()

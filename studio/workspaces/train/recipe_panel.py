@@ -75,6 +75,13 @@ class RecipePanel(QWidget):
         start = self._project.systems.get(self.start.value)
         return Recipe(self._picked[self._task], self.options.values, self.seed.value(), start)
 
+    def reset(self) -> None:
+        """Go back to the defaults, so that one project's options do not shape the next one's model."""
+        self._picked = dict(DEFAULT_LEARNERS)
+        for form in self._forms.values():
+            form.show_values({})
+        self._show_learner()
+
     def show_project(self, project: Project) -> None:
         self._project = project
         systems = [

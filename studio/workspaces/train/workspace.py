@@ -163,6 +163,7 @@ class TrainWorkspace(Workspace):
 
     def reset(self) -> None:
         self.trainer.reset()
+        self.recipe_panel.reset()
         self._planned, self._is_fresh = None, True
 
     def refresh(self) -> None:
