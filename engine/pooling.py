@@ -115,7 +115,7 @@ def pool(panel: Panel, threshold: float = THRESHOLD) -> Pool:
     scores = Scores(history.counts[-1], history.calibration[-1], history.information[-1])
     weights = scores.weights(threshold)
     # Until a first true value is known, nothing tells the sources apart.
-    so_far = np.where(history.counts.any(axis=(1, 2))[:, None], history.weights(threshold), 1.0)
+    so_far = np.where(history.counts.sum(axis=(1, 2))[:, None] > 0, history.weights(threshold), 1.0)
     ahead = _weighted_sum(panel, np.vstack([np.ones(len(weights)), so_far[:-1]]))
     return Pool(
         panel, threshold, scores, weights, _weighted_sum(panel, weights), _mixture(panel, weights), ahead
@@ -176,4 +176,4 @@ def _mixture(panel: Panel, weights: Floats) -> Floats:
         for index, level in enumerate(LEVELS):
             piece = np.argmax(reached >= level, axis=1)
             found[:, index] = places[rows, piece + 1] - (reached[rows, piece] - level) / density[rows, piece]
-    return np.where(shares.any(axis=1)[:, None], found, np.nan)
+    return np.where(shares.any(axis=1, keepdims=True), found, np.nan)

@@ -85,7 +85,7 @@ class PooledPlot(Plot):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(pen(series_colour(0), 2))
         for place in places[np.isfinite(pool.forecasts[places])].tolist():
-            (low, _, high), forecast = pool.quantiles[place], pool.forecasts[place]
+            (low, _, high), forecast = pool.quantiles[place], float(pool.forecasts[place])
             bar = QRectF(self.pixel(place - half, high), self.pixel(place + half, low))
             painter.fillRect(bar, series_colour(0, 0.25))
             painter.drawLine(self.pixel(place - half, forecast), self.pixel(place + half, forecast))

@@ -113,8 +113,8 @@ def _allowing_gaps(system: System, rows: Floats) -> System:
         replace(
             v, terms=tuple(replace(t, when_missing=1.0) if t.when_missing is None else t for t in v.terms)
         )
-        if has_gaps
+        if gaps
         else v
-        for v, has_gaps in zip(system.inputs, np.isnan(rows).any(axis=0), strict=True)
+        for v, gaps in zip(system.inputs, np.isnan(rows).sum(axis=0), strict=True)
     )
     return replace(system, inputs=tuple(inputs))

@@ -46,7 +46,7 @@ EXAMPLE = Example(
     "Rules of thumb",
     "Weighted rules, revised by data",
     "See what the cars' data makes of each rule's weight, and under Sets how the terms moved. The mechanic is "
-    "fictitious. Press Train under Train to score the weighted-rules learner on unseen rows.",
+    "fictitious. Train holds the same revision as a run of the weighted-rules learner.",
     order=135,
     build=build,
     thumbnail=thumbnail,

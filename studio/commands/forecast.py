@@ -10,7 +10,7 @@ from ...engine.errors import require
 from ...engine.forecasting.investing import Reading
 from ...engine.forecasting.strategies import DEFAULT_STRATEGY, Comparison, Strategy
 from ...engine.learning import last
-from ...engine.model import System
+from ...engine.model import System, fuzzy
 from ...projects import forecasting, load_system
 from ...projects.project import Design, Project, View
 from ...projects.project_file import SUFFIX, save_project
@@ -98,7 +98,11 @@ def command(
 
 
 def _expert(path: Path, series: list[str]) -> System:
-    return forecasting.read_rules(path, series) if path.suffix.lower() in ("", ".txt") else load_system(path)
+    return (
+        forecasting.read_rules(path, series)
+        if path.suffix.lower() in ("", ".txt")
+        else fuzzy(load_system(path))
+    )
 
 
 def _as_text(comparison: Comparison, strategy: Strategy) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ...engine.forecasting.fusion import fuse
+from ...engine.model import fuzzy
 from ...engine.sentences import sentences
 from ...projects import FormatWarning, load_system, save_system
 from ..run_report import AsJson, print_json
@@ -31,7 +32,7 @@ def command(
     with warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", FormatWarning)
-        fusion = fuse(load_system(first), load_system(second))
+        fusion = fuse(fuzzy(load_system(first)), fuzzy(load_system(second)))
         if output:
             save_system(fusion.system, output)
     print_notes([*(str(remark.message) for remark in remarks), *fusion.notes])

@@ -40,7 +40,9 @@ class SetupPanel(QWidget):
         self.reading.chosen.connect(partial(self._set, "Say what the values are", "reading"))
         self.held_out.changed.connect(self._hold_out)
         self.held_out.refused.connect(workspace.complained)
-        self.experts = {field: Choice(field.replace("_", " ").capitalize()) for field in EXPERT_FIELDS}
+        self.experts: dict[ExpertField, Choice] = {
+            field: Choice(field.replace("_", " ").capitalize()) for field in EXPERT_FIELDS
+        }
         self.new_buttons, self.open_buttons, expert_rows = {}, {}, []
         for field, choice in self.experts.items():
             choice.chosen.connect(partial(self._set, "Choose an expert", field))
