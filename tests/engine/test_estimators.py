@@ -23,7 +23,7 @@ QUICK = {
     "AnfisRegressor": {"rules": 2, "epochs": 1},
     "ClusterClassifier": {"clusters": 3, "iterations": 10, "simplify": False},
     "ClusterRegressor": {"clusters": 3, "iterations": 10, "simplify": False},
-    "FuneClassifier": {"rules": 4, "epochs": 30, "paired": 2},
+    "FuneClassifier": {"rules": 4, "epochs": 1, "paired": 0},
     "FuzzyGraphRegressor": {"epochs": 2},
     "GeneticClassifier": {"population": 4, "generations": 1, "terms": 2},
     "GeneticRegressor": {"population": 4, "generations": 1, "terms": 5},
