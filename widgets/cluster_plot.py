@@ -171,11 +171,8 @@ class LossPlot(ClusterPlot):
         look = colours()
         if not self._y:
             return super()._key_for_rows()
-        return [
-            (look.line, "●", "no loss"),
-            (look.error, "●", f"{FULL_LOSS} or more"),
-            (look.text, "╌", "sets at ½"),
-        ]
+        boxes = [(look.text, "╌", "sets at ½")] if len(self.ellipses) else []
+        return [(look.line, "●", "no loss"), (look.error, "●", f"{FULL_LOSS} or more"), *boxes]
 
     def _fills(self) -> np.ndarray:
         worst = self._shading[self._shown].max(axis=0)
@@ -183,7 +180,7 @@ class LossPlot(ClusterPlot):
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
-        if self._description is None or self._y is None:
+        if self._description is None or self._y is None or not len(self.ellipses):
             return
         painter.setBrush(Qt.BrushStyle.NoBrush)
         spans = [
@@ -197,10 +194,10 @@ class LossPlot(ClusterPlot):
 
     @staticmethod
     def _halves(description: Description, column: Column, ends: tuple[float, float]) -> Floats:
-        """From where to where each cluster's set is at least a half; for categories, the whole axis."""
+        """From where to where each cluster's set is at least a half."""
         places = np.linspace(*ends, 400)[4:-4]
         shadows = description.shadows.get(column.name)
-        if shadows is None or column.categories:
+        if shadows is None:
             return np.tile(places[[0, -1]], (len(description.losses), 1))
         inside = shadows.degrees(places) >= 0.5
         return np.column_stack([places[inside.argmax(axis=1)], places[::-1][inside[:, ::-1].argmax(axis=1)]])
