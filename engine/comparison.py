@@ -9,7 +9,7 @@ from .arrays import Floats
 from .dataset import Column
 from .errors import require
 from .inference import infer
-from .model import Consequent, Output, Rule, System, Term, Variable, all_of
+from .model import Consequent, Output, Rule, System, Term, Variable, all_of, fuzzy
 from .sentences import counted, number, sentences, term_name
 from .shapes import Singleton
 from .surfaces import Surface, random_rows, slice_rows
@@ -98,7 +98,7 @@ def _both(first: System, second: System, rows: Floats, output: int) -> tuple[Flo
 
 def surface_difference(surface: Surface, second: System, probe: Floats) -> tuple[Surface, Surface]:
     """The second system over the same slice, and first minus second; for classes, 1 where they disagree."""
-    first, shape = surface.system, surface.values.shape
+    first, shape = fuzzy(surface.system), surface.values.shape
     rows = slice_rows(first, probe, surface.x, surface.y, len(surface.xs))[2]
     ours, theirs = _both(first, second, rows, surface.output)
     output = first.outputs[surface.output]

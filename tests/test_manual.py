@@ -26,7 +26,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.filterwarnings("ignore::fuzzystudio.projects.formats.FormatWarning")
+@pytest.mark.filterwarnings("ignore::fuzzystudio.projects.FormatWarning")
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if {"sh", "python"} & set(dict(blocks(p)))], ids=lambda page: page.stem
 )

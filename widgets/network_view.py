@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ..engine.network import Link, Network, Node
+from ..engine.network import Layer, Link, Network, Node
 from .figure import Figure, Numbers
 from .plot import pen
 from .theme import colours, faded, series_colour
@@ -53,14 +53,17 @@ class NetworkView(QWidget, Figure):
         """Each layer is as wide as its text needs, as far as the room allows, with equal gaps between."""
         layers, advance = self.network.layers, self.fontMetrics().horizontalAdvance
         weighted = any(link.weight is not None for layer in layers for link in layer.links[:1])
-        # Room for a value of fixed length, so that the columns hold still while the probe moves.
-        value = advance("+0.00" if weighted else "× 00.000")
-        widths = [
-            max((advance(node.name) + value * bool(node.value) for node in layer.nodes), default=0) + 18
-            for layer in layers
-        ]
+
+        def needed(layer: Layer) -> float:
+            # Room for a value of fixed length, so that the columns hold still while the probe moves.
+            degrees = layer in layers[1:-1] and all(len(node.value) <= 4 for node in layer.nodes)
+            value = advance("+0.00" if weighted or degrees else "× 00.000")
+            return 18 + max(
+                (advance(node.name) + value * bool(node.value) for node in layer.nodes), default=0
+            )
+
         # Where the links carry the meaning, they get more of the room.
-        widths = _trimmed(widths, (0.72 if weighted else 0.8) * self.width())
+        widths = _trimmed(list(map(needed, layers)), (0.72 if weighted else 0.8) * self.width())
         gap = (self.width() - 24 - sum(widths)) / max(len(layers) - 1, 1)
         boxes, left = [], 12.0
         for layer, width in zip(layers, widths, strict=True):

@@ -9,7 +9,7 @@ from ..builders.evolution import GeneticOptions, evolve, tunable
 from ..dataset import Dataset, Task
 from ..errors import require
 from ..learning import Learner, Step, find_learner, last
-from ..model import System
+from ..model import System, fuzzy
 from ..options import option
 from ..scoring import error, scores_classes
 from ..sentences import counted
@@ -34,7 +34,7 @@ def train(
     notes: tuple[str, ...] = ()
     if not (start and start.rules):
         found = _found_rules(data, options.terms, seed, start)
-        start, notes = found.best, found.notes
+        start, notes = fuzzy(found.best), found.notes
         if not start.rules:
             yield replace(found, validation_error=None if validation is None else error(start, validation))
             return

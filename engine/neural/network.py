@@ -168,8 +168,8 @@ class NeuralNetwork:
         read = sorted({unit.input for unit in self.input_units})
         low, high = np.array([self.inputs[index].range for index in read]).reshape(-1, 2).T
         given = rows[:, read]
-        flags |= flagged(~np.isfinite(given).all(axis=1), Flag.MISSING_INPUT)[:, None]
-        flags |= flagged(((given < low) | (given > high)).any(axis=1), Flag.OUT_OF_RANGE)[:, None]
+        flags |= flagged((~np.isfinite(given)).sum(axis=1) > 0, Flag.MISSING_INPUT)[:, None]
+        flags |= flagged(((given < low) | (given > high)).sum(axis=1) > 0, Flag.OUT_OF_RANGE)[:, None]
         flags |= flagged(~np.isfinite(values), Flag.UNDEFINED)
         return Inference(np.where(np.isfinite(values), values, np.nan), flags)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.model import Output, System, Term, Variable
+from ...engine.model import Output, System, Term, Variable, fuzzy
 from ...engine.outlines import even_partition
 from ...engine.runs import Recipe
 from ..project import Design, Project, View
@@ -50,7 +50,7 @@ def build() -> Project:
     # A short run with no folds, so that it opens at once.
     run = fit(table.dataset(), Recipe("genetic", {"population": 24, "generations": 25}, start=drawn), folds=0)
     project = project.with_run(run, project.current_table).with_system(
-        replace(run.system, name="Economy, evolved")
+        replace(fuzzy(run.system), name="Economy, evolved")
     )
     return replace(project, view=View("design"))
 

@@ -214,7 +214,7 @@ class InspectWorkspace(Workspace):
             self.engine.live(
                 self.reasons,
                 lambda: network_answer(system, probe, output),
-                lambda said: self.reasons.set_answer(*said, heading, warning),
+                lambda said: self.reasons.set_answer(said[0], said[1], heading, warning),
             )
 
     def _score_file(self) -> None:
