@@ -75,7 +75,7 @@ def train_boxes(
         Graph(
             goal.output,
             Axes(sample, []),
-            Boxes(np.bincount(goal.labels).argmax(keepdims=True), anything, anything),
+            Boxes(np.array([np.bincount(goal.labels).argmax()]), anything, anything),
         )
         for goal in goals
     ]
