@@ -12,10 +12,8 @@ from ..engine.dataset import Column
 from ..engine.errors import require
 from .files import replacing
 from .sessions.clustering import ClusteringSession
-from .tables import ColumnSummary, Table, write_beside
-
-# How a table's notes on targets, folds and lags begin. Clustering has none of those.
-_ABOUT_TRAINING = "The target is ", "Left out of training", "The rows ", "The times in ", "Time series"
+from .tables import Table, write_beside
+from .tables.untargeted import holds_labels, read_column, reading_notes
 
 
 def usable_columns(table: Table) -> list[str]:
@@ -26,34 +24,22 @@ def chosen_columns(table: Table, session: ClusteringSession) -> list[str]:
     usable = usable_columns(table)
     if session.columns is not None:
         return [name for name in usable if name in session.columns]
-    labels = [target.name for target in table.targets if _holds_labels(table, target)]
+    labels = [target.name for target in table.targets if holds_labels(table, target)]
     return [name for name in usable if name not in labels] or usable
-
-
-def _holds_labels(table: Table, column: ColumnSummary) -> bool:
-    """A last column of whole numbers may be classes to a learner. Here it is numbers, unless the user says so."""
-    is_assumed = column.role == "target" and not table.chosen_task
-    return bool(column.categories) and not (is_assumed and table.grid.by_name[column.name].kind == "numbers")
-
-
-def _read(table: Table, column: ColumnSummary, as_labels: bool) -> Column:
-    require(not column.problem, column.problem.replace("learn classes", "make the column a category"))
-    cells, categories = table.grid.by_name[column.name], column.categories if as_labels else ()
-    return Column(column.name, cells.codes(categories) if categories else cells.numbers, categories)
 
 
 def known_classes(table: Table, session: ClusteringSession) -> Column | None:
     """The table's classes, if they play no part in the clustering and so can be compared with it."""
     chosen = chosen_columns(table, session)
     apart = (t for t in table.targets if t.categories and not t.problem and t.name not in chosen)
-    return next((_read(table, target, True) for target in apart), None)
+    return next((read_column(table, target, True) for target in apart), None)
 
 
 def clustering(table: Table, session: ClusteringSession) -> Iterator[Analysis | None]:
     require(table.has_rows, table.problem)
     chosen = chosen_columns(table, session)
-    columns = [_read(table, c, _holds_labels(table, c)) for c in table.columns if c.name in chosen]
-    notes = [note for note in table.notes if not note.startswith(_ABOUT_TRAINING)]
+    columns = [read_column(table, c, holds_labels(table, c)) for c in table.columns if c.name in chosen]
+    notes = reading_notes(table)
     if session.columns is None and (classes := known_classes(table, session)):
         notes.append(f"'{classes.name}' holds classes, so it is not clustered but compared with the result.")
     for state in analyse(columns, session.options, session.seed):
@@ -72,7 +58,7 @@ def table_for_rules(table: Table, session: ClusteringSession) -> Table:
     name = concluded_column(table, session)
     if not name or ([target.name for target in table.targets] == [name] and not table.lags):
         return table
-    labelled = [column.name for column in table.columns if _holds_labels(table, column)]
+    labelled = [column.name for column in table.columns if holds_labels(table, column)]
     changed = table.without_lags().with_targets([name]).with_task("classes" if name in labelled else None)
     # Numbers that were the classes stay labels.
     for target in table.targets:
@@ -85,7 +71,7 @@ def description(table: Table, session: ClusteringSession, analysis: Analysis) ->
     target = None
     if concluded_column(table, session):
         table = table_for_rules(table, session)
-        target = _read(table, table.targets[0], True)
+        target = read_column(table, table.targets[0], True)
     return describe(analysis, target, session.description)
 
 

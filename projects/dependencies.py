@@ -6,20 +6,11 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..engine.dataset import Column
 from ..engine.errors import require
 from ..engine.graphical.learning import Progress, learn
 from .sessions.dependencies import DependenciesSession
 from .tables import ColumnSummary, Table
-
-# A table's notes on its target and its folds, neither of which a network has.
-_ABOUT_TRAINING = (
-    "The target is ",
-    "Left out of training",
-    "The rows follow ",
-    "The rows are sorted ",
-    "The times in ",
-)
+from .tables.untargeted import holds_labels, read_column, reading_notes
 
 
 def usable_columns(table: Table, session: DependenciesSession) -> list[ColumnSummary]:
@@ -27,13 +18,6 @@ def usable_columns(table: Table, session: DependenciesSession) -> list[ColumnSum
     places = {name: place for place, name in enumerate(session.order)}
     usable = (column for column in table.columns if column.role != "ignored")
     return sorted(usable, key=lambda column: places.get(column.name, len(places)))
-
-
-def holds_numbers(table: Table, column: ColumnSummary) -> bool:
-    """Whether a column is read as numbers. The last is read like any other, though a learner may see classes."""
-    if column.role == "target" and not table.chosen_task:
-        return table.grid.by_name[column.name].kind == "numbers"
-    return not column.categories
 
 
 def learning(table: Table, session: DependenciesSession) -> Iterator[Progress]:
@@ -50,15 +34,9 @@ def learning(table: Table, session: DependenciesSession) -> Iterator[Progress]:
     summaries = {column.name: column for column in table.columns}
     for place, name in enumerate(names):
         if name not in session.ignored:
-            summary, cells = summaries[name], table.grid.by_name[name]
-            require(
-                not summary.problem, summary.problem.replace("learn classes", "make the column a category")
-            )
-            categories = () if holds_numbers(table, summary) else summary.categories
-            columns.append(Column(name, cells.codes(categories) if categories else cells.numbers, categories))
+            columns.append(read_column(table, summaries[name], holds_labels(table, summaries[name])))
             yield Progress("Reading columns", place / len(names))
-    notes = [note for note in table.notes if not note.startswith(_ABOUT_TRAINING)]
-    yield from learn(columns, session.options, notes)
+    yield from learn(columns, session.options, reading_notes(table))
 
 
 def fingerprint(table: Table, session: DependenciesSession) -> str:

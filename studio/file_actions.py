@@ -11,10 +11,11 @@ from ..projects.files import write_text
 from ..projects.formats import formats, read_system
 from ..projects.project import Design, Project
 from ..projects.project_file import load_project, save_project
+from ..projects.tables import SUFFIXES
 from ..widgets.figure import Figure
 from . import dialogs, exporting, figure_files
 from .recovery import Autosave, Leftover
-from .workspaces.base import workspaces
+from .table_choice import ask_for_table
 
 if TYPE_CHECKING:
     from .window import Window
@@ -96,7 +97,7 @@ class FileActions:
         kinds = (
             PROJECT
             | {found.title: [found.suffix] for found in formats() if found.can_read}
-            | self._table_kinds()
+            | {"Tables": list(SUFFIXES)}
         )
         every = {
             "All that Fuzzy Studio opens": [suffix for suffixes in kinds.values() for suffix in suffixes]
@@ -105,20 +106,16 @@ class FileActions:
             self.open_path(path)
 
     def open_table(self) -> None:
-        if path := dialogs.file_to_open(self.window, "Open data", self._table_kinds()):
+        if path := ask_for_table(self.window):
             self.open_path(path)
-
-    def _table_kinds(self) -> dict[str, list[str]]:
-        return {"Data": list(dict.fromkeys(s for spec in workspaces().values() for s in spec.suffixes))}
 
     def open_path(self, path: Path) -> None:
         """A project takes the place of the open one; a system or a table joins it."""
         suffix = path.suffix.lower()
-        if takers := [spec.name for spec in workspaces().values() if suffix in spec.suffixes]:
+        if suffix in SUFFIXES:
             # A table stays with the workspace in view, if that one reads tables.
-            last = self.document.settled.view.workspace
-            stays = last in takers and any(each.isVisible() for each in self.window.open_workspaces)
-            self.window.show_workspace(last if stays else takers[0]).open_file(path)
+            readers = (w for w in self.window.open_workspaces if w.isVisible() and w.reads_tables)
+            (next(readers, None) or self.window.show_workspace("train")).open_file(path)
         elif suffix == ".fuzzy":
             self._open_project(path)
         else:

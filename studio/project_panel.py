@@ -25,6 +25,11 @@ class _Entry(NamedTuple):
     current: bool
 
 
+def _places(entries: list[_Entry]) -> list[tuple[str, int, str]]:
+    """What an item keeps for life. A key alone will not do: in the next project it may be a table's."""
+    return [(entry.group, entry.key, entry.icon) for entry in entries]
+
+
 def _whereabouts(table: Table) -> str:
     if table.is_embedded:
         return f"{counted(table.row_count, 'row')}, inside"
@@ -95,7 +100,7 @@ class ProjectPanel(QWidget):
         entries = _entries(self.document.settled)
         if entries == self._listed:
             return
-        same_items = self._listed is not None and [e.key for e in entries] == [e.key for e in self._listed]
+        same_items = self._listed is not None and _places(entries) == _places(self._listed)
         self._listed = entries
         with QSignalBlocker(self.tree):
             if not same_items:

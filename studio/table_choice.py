@@ -1,6 +1,6 @@
 """Which table a workspace reads: one of the project's, or a file that joins them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -11,11 +11,46 @@ from ..widgets.controls import Choice, row, tool
 from . import dialogs
 from .workspaces.base import Workspace
 
+# Gives the project in which a workspace reads the table under this key.
+Use = Callable[[Project, int], Project]
+
+
+def ask_for_table(parent: QWidget) -> Path | None:
+    return dialogs.file_to_open(parent, "Open a table", {"Tables": SUFFIXES})
+
+
+def read_into(
+    workspace: Workspace, path: Path, use: Use, check: Callable[[Table], object] | None = None
+) -> None:
+    """Read a file on the engine thread, with progress in the message line. `check` may refuse the table."""
+
+    def read() -> Iterator[float | Table]:
+        for step in reading_table(path):
+            if check and isinstance(step, Table):
+                check(step)
+            yield step
+
+    def advance(steps: list[float | Table]) -> None:
+        if isinstance(share := steps[-1], float):
+            workspace.noted.emit(f"Reading {path.name}… {share:.0%}")
+
+    def add(table: Table) -> None:
+        def added(project: Project) -> Project:
+            key = next((key for key, known in project.tables.items() if known == table), project.next_key)
+            return use(project.with_table(table, key), key)
+
+        workspace.noted.emit(" ".join(table.grid.notes))
+        with workspace.reporting():
+            workspace.document.edit(f"Open {table.name}", added)
+
+    job = workspace.engine.start(read())
+    job.progressed.connect(advance)
+    job.finished.connect(add)
+    job.failed.connect(workspace.complained)
+
 
 class TableChoice(QWidget):
-    """`use` gives the project in which the workspace reads the table under a key."""
-
-    def __init__(self, workspace: Workspace, use: Callable[[Project, int], Project]) -> None:
+    def __init__(self, workspace: Workspace, use: Use) -> None:
         super().__init__()
         self._workspace, self._use = workspace, use
         self._key: int | None = None
@@ -31,23 +66,12 @@ class TableChoice(QWidget):
         self.choice.select(self._key)
 
     def ask_for_file(self) -> None:
-        if path := dialogs.file_to_open(self, "Open data", {"Data": SUFFIXES}):
+        if path := ask_for_table(self):
             self.read(path)
 
     def read(self, path: Path) -> None:
-        self._workspace.noted.emit(f"Reading {path.name}…")
-        job = self._workspace.engine.start(reading_table(path))
-        job.finished.connect(self._add)
-        job.failed.connect(self._workspace.complained)
+        read_into(self._workspace, path, self._use)
 
     def _choose(self, key: int | None) -> None:
         if key is not None and key != self._key:
             self._workspace.document.edit("Choose a table", lambda project: self._use(project, key))
-
-    def _add(self, table: Table) -> None:
-        def add(project: Project) -> Project:
-            key = next((key for key, known in project.tables.items() if known == table), project.next_key)
-            return self._use(project.with_table(table, key), key)
-
-        self._workspace.noted.emit(" ".join(table.grid.notes))
-        self._workspace.document.edit(f"Open {table.name}", add)

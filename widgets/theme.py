@@ -1,6 +1,7 @@
 """Light and dark looks, and the colours that terms and classes keep in every view."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
@@ -37,6 +38,7 @@ DARK = Colours(
 
 
 _in_force = LIGHT
+_TICK = Path(__file__).with_name("tick.svg")
 
 
 def series_colour(index: int, alpha: float = 1.0) -> QColor:
@@ -113,6 +115,14 @@ def _style_sheet(look: Colours) -> str:
         background: {look.paper}; color: {look.muted}; border: none;
         border-bottom: 1px solid {look.line}; padding: 3px 6px; }}
     QScrollArea, QScrollArea > QWidget#qt_scrollarea_viewport > QWidget {{ border: none; background: transparent; }}
+    QCheckBox::indicator, QAbstractItemView::indicator, QRadioButton::indicator {{
+        width: 12px; height: 12px; border: 1px solid {look.muted}; border-radius: 2px; }}
+    QRadioButton::indicator {{ border-radius: 7px; }}
+    QCheckBox::indicator:checked, QAbstractItemView::indicator:checked, QRadioButton::indicator:checked {{
+        background: {look.accent}; border-color: {look.accent}; image: url("{_TICK.as_posix()}"); }}
+    QCheckBox::indicator:focus, QRadioButton::indicator:focus {{ border-color: {look.text}; }}
+    QCheckBox::indicator:disabled, QRadioButton::indicator:disabled {{
+        background: {look.line}; border-color: {look.line}; }}
     QScrollBar {{ background: transparent; border: none; }}
     QScrollBar:vertical {{ width: 12px; }}
     QScrollBar:horizontal {{ height: 12px; }}

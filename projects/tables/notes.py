@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 _UNUSUAL_GAPS = NUMBER_GAPS - GAPS - DOUBTFUL_GAPS
 
 
-def assumptions(table: "Table") -> Iterator[str]:
+def assumptions(table: "Table", training: bool = True) -> Iterator[str]:
+    """Without `training`, only those that hold for an analysis with no target and no folds."""
     ignored: dict[str, list[str]] = {}
     for column in table.columns:
         if column.role == "ignored" and column.reason:
@@ -28,21 +29,30 @@ def assumptions(table: "Table") -> Iterator[str]:
         yield f"Not taken as input: {', '.join(names[:5])}{more} ({reason})."
     for column in table.columns:
         if column.role != "ignored" and not column.problem:
-            yield from _about_column(table.grid.by_name[column.name], column, table)
+            yield from _about_target(column, table) if training else ()
+            yield from _about_column(table.grid.by_name[column.name], column)
+    if training:
+        yield from _about_order(table)
+        yield from _about_rows(table)
+
+
+def _about_order(table: "Table") -> Iterator[str]:
     if table.timeline and not table.timeline.problem:
         how = "follow" if table.timeline.is_file_order else "are sorted by"
         yield f"The rows {how} {quote(table.timeline.column)}, and folds keep that order."
     elif dated := [cells.name for cells in table.grid.columns if cells.times and not table.timeline]:
         yield f"The times in {quote(dated[0])} repeat or cannot all be read, so they give the rows no order."
-    yield from _about_rows(table)
 
 
-def _about_column(cells: Cells, column: ColumnSummary, table: "Table") -> Iterator[str]:
-    name = quote(column.name)
+def _about_target(column: ColumnSummary, table: "Table") -> Iterator[str]:
     if column.role == "target" and not table.lags and (column.reason or not table.chosen_task):
         why = f" ({column.reason})" if column.reason else ""
         what = f"{len(column.categories)} classes" if column.categories else "numbers"
-        yield f"The target is {name}{why}, read as {what}."
+        yield f"The target is {quote(column.name)}{why}, read as {what}."
+
+
+def _about_column(cells: Cells, column: ColumnSummary) -> Iterator[str]:
+    name = quote(column.name)
     if column.role == "category" and column.reason:
         yield f"{name} is read as categories, as it has {column.reason}."
     if not column.categories and cells.words:

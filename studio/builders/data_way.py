@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QLayout, QStackedLayout
 
-from ...projects.tables import SUFFIXES, Table, reading_table
+from ...projects.tables import Table, reading_table
 from ...widgets.controls import Choice, boxed, button, empty_view, tool
-from .. import dialogs
 from ..document import Document
 from ..engine_thread import EngineThread
+from ..table_choice import ask_for_table
 from .way import Way
 
 
@@ -36,7 +36,7 @@ class DataWay(Way):
         return tables.get(self.tables.value)
 
     def _open(self) -> None:
-        if path := dialogs.file_to_open(self, "Open data", {"Data": SUFFIXES}):
+        if path := ask_for_table(self):
             job = self.engine.start(reading_table(path))
             job.finished.connect(self._add)
             job.failed.connect(self.complain)

@@ -48,8 +48,12 @@ class Workspace(QWidget):
         """Another project has been opened, and all jobs were abandoned: forget them."""
 
     def open_file(self, path: Path) -> None:
-        """Take a file with one of the spec's suffixes."""
+        """Take a table that was opened or dropped while the workspace was in view."""
         raise NotImplementedError
+
+    @property
+    def reads_tables(self) -> bool:
+        return type(self).open_file is not Workspace.open_file
 
     def train_by(self, recipe: Recipe) -> None:
         """Answer another workspace's `training_requested`."""
@@ -90,8 +94,6 @@ class WorkspaceSpec:
     icon: str
     # Its place among the tabs.
     order: int
-    # The kinds of file that it opens.
-    suffixes: tuple[str, ...] = ()
     figures: tuple[str, ...] = ()
     # Workspaces with the same group share one tab, under that title and the first one's icon.
     group: str = ""

@@ -126,7 +126,7 @@ def test_a_problem_shows_in_place_and_has_a_way_out(window, tmp_path):
 
     (empty := tmp_path / "empty.csv").touch()
     opened(window, empty)
-    assert "empty.csv" in space.message.text()
+    assert "empty.csv" in window.message.text()
     assert names(space) == ["worn", "noisy"]
     opened(window, shutil.copy(EXAMPLES / "iris.csv", tmp_path))
     assert not space.message.isVisible()

@@ -35,6 +35,24 @@ def test_each_example_opens_on_a_result_and_says_what_to_try(window, name):
     assert window.minimumSizeHint().height() <= 720
 
 
+def test_the_panel_lists_a_table_whose_key_was_a_systems(window):
+    for name in ("tipper", "fleet"):
+        window.files.open_example(examples()[name])
+        settle(window)
+    tree = window.project_panel.tree
+    listed = [tree.topLevelItem(place).text(0) for place in range(tree.topLevelItemCount())]
+    assert listed[:2] == ["Systems: none yet", "Data"]
+
+
+@pytest.mark.parametrize("name", ["filter", "clustering", "dependencies", "competition", "design"])
+def test_a_dropped_table_stays_in_a_workspace_that_reads_tables(window, name):
+    window.show_workspace(name)
+    drop(window, EXAMPLES / "iris.csv")
+    settle(window, jobs=False)
+    wait_until(lambda: window.document.settled.tables)
+    assert window.document.settled.view.workspace == ("train" if name == "design" else name)
+
+
 def test_closing_asks_about_unsaved_work(window, answers, edited, tmp_path):
     answers.append(None)
     assert not window.close()

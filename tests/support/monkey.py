@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from fuzzystudio.projects.project import View
 from fuzzystudio.projects.project_file import load_project
@@ -146,7 +147,13 @@ class Monkey:
                 and widget is not window.button("Help")
                 and (widget.parent() is not window.toolbar or chance < 0.5)
             ]
-            self.use(self.random.choice(controls))
+            widget = self.random.choice(controls)
+            try:
+                self.use(widget)
+            except (RuntimeError, AssertionError):
+                # A result that arrives in mid-action may take the control away.
+                if isValid(widget) and widget.isVisible() and widget.isEnabled():
+                    raise
         pause(2)
 
     def use(self, widget):

@@ -10,21 +10,19 @@ from ....engine.folds import MAX_SEED
 from ....projects.clustering import chosen_columns, usable_columns
 from ....projects.project import Project
 from ....projects.sessions.clustering import ClusteringSession
-from ....widgets.controls import Choice, boxed, column, label, row, tool, tooltip
+from ....widgets.controls import boxed, column, label, row, tooltip
 from ....widgets.options_form import OptionsForm
+from ...table_choice import TableChoice
 
 
 class SetupPanel(QWidget):
     # The name of an undo step, and the session after it.
     edited = Signal(str, object)
-    table_chosen = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, table: TableChoice) -> None:
         super().__init__()
         self._session = ClusteringSession()
-        self.table = Choice("Data")
-        self.table.chosen.connect(lambda key: key is None or self.table_chosen.emit(key))
-        self.open_button = tool("folder-open-outline", "Open a table")
+        self.table = table
         self.options = OptionsForm(ClusterOptions)
         self.options.fields["method"].offer(METHOD_TITLES.items())
         self.options.changed.connect(
@@ -44,17 +42,11 @@ class SetupPanel(QWidget):
         self.columns.itemChanged.connect(self._tick)
         seed = row(label("Seed"), None, self.seed)
         self._choices = boxed(column(self.options, seed, label("Columns", "heading"), (self.columns, 1)))
-        self.setLayout(
-            column(label("Data", "heading"), row((self.table, 1), self.open_button), (self._choices, 1))
-        )
+        self.setLayout(column(label("Data", "heading"), self.table, (self._choices, 1)))
 
     def show_session(self, project: Project, session: ClusteringSession) -> None:
         self._session, table = session, project.tables.get(session.table or 0)
-        entries = [(None, "Choose a table")] if table is None else []
-        self.table.offer(
-            [*entries, *((key, each.name) for key, each in project.tables.items() if each.has_rows)]
-        )
-        self.table.select(session.table if table else None)
+        self.table.show_table(project, session.table)
         self._choices.setEnabled(table is not None)
         if self.options.values != vars(session.options):
             self.options.show_values(vars(session.options))

@@ -20,12 +20,13 @@ from ....projects.clustering import (
 )
 from ....projects.project import Design, Project
 from ....projects.sessions.clustering import ClusteringSession
-from ....projects.tables import SUFFIXES, Table, reading_table
+from ....projects.tables import Table
 from ....widgets.controls import Message, boxed, button, column, empty_view, label, panel, row, split
 from ... import cluster_wording as words
 from ... import dialogs
 from ...document import Document
 from ...engine_thread import EngineThread
+from ...table_choice import TableChoice
 from ..base import Workspace
 from .axes import Axes
 from .clusterer import Clusterer
@@ -51,7 +52,7 @@ class ClusteringWorkspace(Workspace):
     def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__(document, engine)
         self.clusterer = Clusterer(engine, self)
-        self.setup, self.axes = SetupPanel(), Axes()
+        self.setup, self.axes = SetupPanel(TableChoice(self, on_table)), Axes()
         self.clusters, self.rules = ClustersView(self.axes), RulesView(self.axes)
         self.reset()
         parts = split(Qt.Orientation.Horizontal, (panel(self.setup), 250), (self._views(), 920))
@@ -61,10 +62,6 @@ class ClusteringWorkspace(Workspace):
             signal.connect(self._follow)
         for view in (self.setup, self.rules):
             view.edited.connect(self._edit)
-        self.setup.table_chosen.connect(
-            lambda key: document.edit("Choose a table", lambda p: on_table(p, key))
-        )
-        self.setup.open_button.clicked.connect(self._choose_file)
         self.clusters.validity.count_chosen.connect(self._set_count)
         self.rules.adopted.connect(self._adopt)
 
@@ -76,7 +73,7 @@ class ClusteringWorkspace(Workspace):
         self.export_button = button(
             "Export memberships…", self._export, tip="Save the table as CSV, with each row's memberships"
         )
-        self.open_button = button("Open a table…", self._choose_file, primary=True)
+        self.open_button = button("Open a table…", self.setup.table.ask_for_file, primary=True)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.clusters, "Clusters")
         self.tabs.addTab(self.rules, "Rules from clusters")
@@ -185,23 +182,8 @@ class ClusteringWorkspace(Workspace):
         else:
             self.switch_requested.emit("design")
 
-    def _choose_file(self) -> None:
-        if path := dialogs.file_to_open(self, "Open a table", {"Tables": SUFFIXES}):
-            self.open_file(path)
-
     def open_file(self, path: Path) -> None:
-        def add(project: Project, table: Table) -> Project:
-            key = next((key for key, known in project.tables.items() if known == table), project.next_key)
-            return on_table(project.with_table(table, key), key)
-
-        def finish(table: Table) -> None:
-            self.noted.emit("")
-            self.document.edit(f"Open {table.name}", lambda project: add(project, table))
-
-        self.noted.emit(f"Reading {path.name}…")
-        job = self.engine.start(reading_table(path))
-        job.finished.connect(finish)
-        job.failed.connect(self.complained)
+        self.setup.table.read(path)
 
     def _export(self) -> None:
         table, analysis = self.table, self.clusterer.result

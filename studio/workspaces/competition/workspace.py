@@ -1,5 +1,6 @@
 """The Competitive learning workspace: the choices on the left, and the run, turn by turn, on the right."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from ....widgets.options_form import OptionsForm
 from ....widgets.text_table import TextTable
 from ...document import Document
 from ...engine_thread import EngineThread
+from ...table_choice import TableChoice
 from ..base import Workspace
 
 FRAME_MS = 60
@@ -29,7 +31,8 @@ class CompetitionWorkspace(Workspace):
         super().__init__(document, engine)
         self.competition: Competition | None = None
         self._asked: object = None
-        self.table, self.across, self.up = Choice("Table"), Choice("Across"), Choice("Up")
+        self.table = TableChoice(self, lambda project, key: with_session(project, table=key))
+        self.across, self.up = Choice("Across"), Choice("Up")
         self.options = OptionsForm(CompetitionOptions)
         self.plot, self.units = CompetitionPlot(), TextTable("Units")
         self.score, self.details = label(style="figure"), label(style="muted", wrap=True)
@@ -44,7 +47,6 @@ class CompetitionWorkspace(Workspace):
         self._frames.timeout.connect(self._advance)
         self.slider.valueChanged.connect(self._show_turn)
         self.slider.sliderPressed.connect(lambda: self._set_playing(False))
-        self.table.chosen.connect(lambda key: self._change(table=key))
         self.across.chosen.connect(lambda name: self._change(across=name))
         self.up.chosen.connect(lambda name: self._change(up=name))
         self.options.changed.connect(lambda values: self._change(settings=values))
@@ -53,10 +55,17 @@ class CompetitionWorkspace(Workspace):
         grid = QGridLayout()
         grid.setSpacing(4)
         grid.setColumnStretch(1, 1)
-        for place, choice in enumerate((self.table, self.across, self.up)):
+        for place, choice in enumerate((self.across, self.up)):
             grid.addWidget(label(choice.accessibleName()), place, 0)
             grid.addWidget(choice, place, 1)
-        side = panel(label(ABOUT, "muted", wrap=True), grid, self.options, (self.units, 1))
+        side = panel(
+            label(ABOUT, "muted", wrap=True),
+            label("Data", "heading"),
+            self.table,
+            grid,
+            self.options,
+            (self.units, 1),
+        )
         controls = row(self.play_button, self.restart_button, self.next_button, (self.slider, 1))
         run = column(row(self.score, (self.details, 1), spacing=10), (self.plot, 1), controls, self.status)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -68,6 +77,9 @@ class CompetitionWorkspace(Workspace):
     def _change(self, **changes: Any) -> None:
         self.document.edit("Change the competition", lambda project: with_session(project, **changes))
 
+    def open_file(self, path: Path) -> None:
+        self.table.read(path)
+
     def reset(self) -> None:
         self._set_playing(False)
         self._asked = None
@@ -76,8 +88,7 @@ class CompetitionWorkspace(Workspace):
         project = self.document.settled
         session = session_of(project)
         table = project.tables.get(session.table or 0)
-        self.table.offer((key, each.name) for key, each in project.tables.items())
-        self.table.select(session.table)
+        self.table.show_table(project, session.table)
         names = numeric_columns(table)
         self.across.offer((name, name) for name in names)
         self.across.select(session.across)

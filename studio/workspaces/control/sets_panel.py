@@ -17,7 +17,7 @@ class SetsPanel(QWidget):
         self.editor.noted.connect(workspace.noted)
         self.variable = Choice("Sets of")
         self.variable.chosen.connect(self.refresh)
-        self.linked = QCheckBox("Move neighbours")
+        self.linked = QCheckBox("Sum to 1")
         self.linked.setToolTip(tooltip("Keep the partition: the sets on either side follow the one you drag"))
         self.linked.toggled.connect(lambda on: setattr(self.editor, "keeps_partition", on))
         heading = row(label("Drag a set of", "heading"), (self.variable, 1), self.linked)

@@ -1,6 +1,5 @@
 """Dependencies: which columns of a table depend on which, and what evidence about some says of the others."""
 
-from ....projects.tables import SUFFIXES
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
@@ -9,7 +8,6 @@ WORKSPACE = WorkspaceSpec(
     "graph-outline",
     order=62,
     group="Explore",
-    suffixes=SUFFIXES,
     figures=("dependencies",),
     page="dependencies.md",
 )

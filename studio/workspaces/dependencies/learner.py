@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -12,7 +11,6 @@ from ....engine.graphical.network import DependencyNetwork
 from ....projects.dependencies import fingerprint, learning
 from ....projects.project import Project
 from ....projects.sessions.dependencies import DependenciesSession
-from ....projects.tables import Table, reading_table
 from ...document import Document
 from ...engine_thread import EngineThread, Job
 
@@ -43,7 +41,6 @@ class Learner(QObject):
         self.phase, self.share, self.problem = "", 0.0, ""
         # The fingerprint that is being learned, or that failed or was stopped.
         self._tried = ""
-        self._is_reading = False
 
     @property
     def wanted(self) -> str:
@@ -56,7 +53,7 @@ class Learner(QObject):
     def follow(self) -> None:
         """Learn if the network is out of date."""
         session, wanted = self._document.settled.dependencies, self.wanted
-        if self._is_reading or wanted == self._tried:
+        if wanted == self._tried:
             return
         self._abandon()
         if session and wanted and wanted != session.learned_from:
@@ -84,28 +81,6 @@ class Learner(QObject):
         )
         self._tried = wanted
 
-    def read(self, path: Path) -> None:
-        def steps() -> Iterator[Progress | Table]:
-            for step in reading_table(path):
-                yield step if isinstance(step, Table) else Progress(f"Reading {path.name}", step)
-
-        def add(project: Project, table: Table) -> Project:
-            key = next((key for key, known in project.tables.items() if known == table), project.next_key)
-            return on_table(project.with_table(table, key), key)
-
-        def keep(last: Progress | Table | None) -> None:
-            if isinstance(last, Table):
-                self._document.edit(f"Open {last.name}", lambda project: add(project, last))
-            elif (
-                session := self._document.settled.dependencies
-            ) is None or session.learned_from == self.wanted:
-                # Nothing is waiting to be learned, so the reason stays in view.
-                self._tried = self.wanted
-
-        self._start(steps(), keep)
-        self._is_reading = True
-        self.changed.emit()
-
     def stop(self) -> None:
         if self.job:
             self.job.stop()
@@ -117,13 +92,12 @@ class Learner(QObject):
         self.reset()
 
     def _start(self, work: Iterator[Any], keep: Callable[[Any], None]) -> None:
-        def advance(steps: list[Any]) -> None:
-            if isinstance(steps[-1], Progress):
-                self.phase, self.share = steps[-1].phase, steps[-1].share
-                self.changed.emit()
+        def advance(steps: list[Progress]) -> None:
+            self.phase, self.share = steps[-1].phase, steps[-1].share
+            self.changed.emit()
 
         def end(last: Any, problem: str = "") -> None:
-            self.job, self.problem, self._is_reading = None, problem, False
+            self.job, self.problem = None, problem
             keep(last)
             self.changed.emit()
 

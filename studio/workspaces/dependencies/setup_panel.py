@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QSpinBox,
 
 from ....engine.graphical.measures import MEASURES
 from ....engine.options import describe_options
-from ....projects.dependencies import holds_numbers, usable_columns
+from ....projects.dependencies import usable_columns
 from ....projects.project import Project
 from ....projects.sessions.dependencies import DependenciesSession
+from ....projects.tables.untargeted import holds_labels
 from ....widgets.controls import Choice, boxed, column, label, row, tool, tooltip
+from ...table_choice import TableChoice
 
 SEARCHES = (("k2", "K2"), ("tree", "Optimal spanning tree"))
 
@@ -19,16 +21,13 @@ SEARCHES = (("k2", "K2"), ("tree", "Optimal spanning tree"))
 class SetupPanel(QWidget):
     # The name of an undo step, and the session after it.
     edited = Signal(str, object)
-    table_chosen = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, table: TableChoice) -> None:
         super().__init__()
         self._session = DependenciesSession()
         self._names: list[str] = []
         self._numeric: set[str] = set()
-        self.table = Choice("Data")
-        self.table.chosen.connect(lambda key: key is None or self.table_chosen.emit(key))
-        self.open_button = tool("folder-open-outline", "Open a table")
+        self.table = table
         self.search = Choice("Search", SEARCHES)
         self.measure = Choice("Measure", ((name, _title(name)) for name in MEASURES))
         self.search.chosen.connect(partial(self._set_option, "search"))
@@ -68,16 +67,12 @@ class SetupPanel(QWidget):
                 spacing=5,
             )
         )
-        self.setLayout(
-            column(label("Data", "heading"), row((self.table, 1), self.open_button), (self._choices, 1))
-        )
+        self.setLayout(column(label("Data", "heading"), self.table, (self._choices, 1)))
 
     def show_session(self, project: Project, session: DependenciesSession) -> None:
         self._session, options = session, session.options
         table = project.tables.get(session.table or 0)
-        offered = [(key, each.name) for key, each in project.tables.items() if each.has_rows or each is table]
-        self.table.offer(offered if table else [(None, "Choose a table"), *offered])
-        self.table.select(session.table if table else None)
+        self.table.show_table(project, session.table)
         self._choices.setEnabled(bool(table and table.has_rows))
         self.search.select(options.search)
         self.measure.select(options.measure)
@@ -93,7 +88,7 @@ class SetupPanel(QWidget):
         )
         usable = usable_columns(table, session) if table else []
         self._names = [summary.name for summary in usable]
-        self._numeric = {summary.name for summary in usable if table and holds_numbers(table, summary)}
+        self._numeric = {summary.name for summary in usable if table and not holds_labels(table, summary)}
         self.bins.setEnabled(bool(self._numeric))
         self._show_columns()
 

@@ -10,13 +10,12 @@ from ....engine.errors import UserError
 from ....engine.graphical.network import DependencyNetwork
 from ....engine.graphical.queries import Beliefs, Evidence, beliefs, shortfall
 from ....projects.sessions.dependencies import DependenciesSession
-from ....projects.tables import SUFFIXES
 from ....projects.tables.wording import counted
 from ....widgets.controls import Message, boxed, button, column, empty_view, label, panel, row, split, tool
 from ....widgets.dependency_graph import DependencyGraph
-from ... import dialogs
 from ...document import Document
 from ...engine_thread import EngineThread
+from ...table_choice import TableChoice
 from ..base import Workspace
 from .figures import neighbourhood
 from .learner import Learner, on_table
@@ -35,12 +34,8 @@ class DependenciesWorkspace(Workspace):
         self.learner = Learner(document, engine, self)
         self.learner.changed.connect(self._follow)
         self.reset()
-        self.setup = SetupPanel()
+        self.setup = SetupPanel(TableChoice(self, on_table))
         self.setup.edited.connect(self._edit)
-        self.setup.table_chosen.connect(
-            lambda key: document.edit("Choose a table", lambda p: on_table(p, key))
-        )
-        self.setup.open_button.clicked.connect(self._choose_file)
         self.graph = DependencyGraph()
         self.graph.node_clicked.connect(self._select)
         self.graph.value_clicked.connect(self._toggle)
@@ -76,7 +71,7 @@ class DependenciesWorkspace(Workspace):
         self.fit_button = tool("fit-to-screen-outline", "Fit the network into view", self.graph.fit)
         self._tools = boxed(row(self.neighbours, self.zoom_out, self.zoom_in, self.fit_button, spacing=0))
         self.clear_button = button("Clear evidence", lambda: self._set_evidence("Clear the evidence", {}))
-        self.open_button = button("Open a table…", self._choose_file, primary=True)
+        self.open_button = button("Open a table…", self.setup.table.ask_for_file, primary=True)
         self.message = Message()
         self.pages = QStackedWidget()
         for page in (empty_view(ADVICE, self.open_button), QWidget(), self.graph):
@@ -99,7 +94,7 @@ class DependenciesWorkspace(Workspace):
         self._refusal = ""
 
     def open_file(self, path: Path) -> None:
-        self.learner.read(path)
+        self.setup.table.read(path)
 
     def refresh(self) -> None:
         learner, session = self.learner, self.session
@@ -157,10 +152,6 @@ class DependenciesWorkspace(Workspace):
 
     def _edit(self, text: str, session: DependenciesSession) -> None:
         self.document.edit(text, lambda project: replace(project, dependencies=session))
-
-    def _choose_file(self) -> None:
-        if path := dialogs.file_to_open(self, "Open data", {"Data": SUFFIXES}):
-            self.open_file(path)
 
     def _learn(self) -> None:
         self.learner.learn()

@@ -23,8 +23,7 @@ from ....projects.filtering import (
     with_run_saved,
     with_session,
 )
-from ....projects.project import Project
-from ....projects.tables import SUFFIXES, Table, reading_table, write_csv
+from ....projects.tables import write_csv
 from ....widgets.controls import (
     Choice,
     Message,
@@ -41,6 +40,7 @@ from ....widgets.controls import (
 from ... import dialogs
 from ...document import Document
 from ...engine_thread import EngineThread
+from ...table_choice import ask_for_table, read_into
 from ..base import Workspace
 from .figures import decision_surface
 from .player import Player
@@ -209,21 +209,11 @@ class FilterWorkspace(Workspace):
         job.failed.connect(self.complained)
 
     def _ask_for_file(self) -> None:
-        if path := dialogs.file_to_open(self, "Open a record to filter", {"Data": SUFFIXES}):
+        if path := ask_for_table(self):
             self.open_file(path)
 
     def open_file(self, path: Path) -> None:
-        def take(table: Table) -> None:
-            def change(project: Project) -> Project:
-                return with_record(project.with_table(table), project.next_key)
-
-            self.document.edit(f"Open {path.name}", change)
-            self.noted.emit(" ".join(table.grid.notes))
-
-        self.noted.emit(f"Reading {path.name}…")
-        job = self.engine.start(reading_table(path))
-        job.finished.connect(take)
-        job.failed.connect(self.complained)
+        read_into(self, path, with_record)
 
     def _export(self) -> None:
         path = dialogs.file_to_save(self, "Export the series", {"CSV": [".csv"]}, "filter run")

@@ -1,6 +1,5 @@
 """Forecast: experts' weighted rules meet a series, in three ways, on one held-out period."""
 
-from ....projects.tables import SUFFIXES
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
@@ -9,7 +8,6 @@ WORKSPACE = WorkspaceSpec(
     "finance",
     order=63,
     group="Explore",
-    suffixes=SUFFIXES,
     figures=("returns",),
     page="forecasting.md",
 )

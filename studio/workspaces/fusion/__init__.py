@@ -1,6 +1,5 @@
 """Fuse and revise: one rule set from two, from data, or from both."""
 
-from ....projects.tables import SUFFIXES
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
@@ -9,6 +8,5 @@ WORKSPACE = WorkspaceSpec(
     "call-merge",
     order=64,
     group="Explore",
-    suffixes=SUFFIXES,
     page="forecasting.md",
 )

@@ -18,7 +18,7 @@ from ....engine.neural.text import network_answer
 from ....engine.sentences import number, shown_value
 from ....projects.files import replacing
 from ....projects.project import Project
-from ....projects.tables import SUFFIXES, Table, reading_table, write_predictions
+from ....projects.tables import Table, write_predictions
 from ....widgets.case_list import CaseList
 from ....widgets.controls import Choice, boxed, button, column, empty_view, label, panel, row, split, tooltip
 from ....widgets.network_view import NetworkView
@@ -29,6 +29,7 @@ from ...document import Document
 from ...engine_thread import EngineThread
 from ...live_sets import LiveSets
 from ...probe import data_for
+from ...table_choice import ask_for_table, read_into
 from ..base import Workspace
 from .figures import MOST_ROWS
 from .views import Views
@@ -218,34 +219,16 @@ class InspectWorkspace(Workspace):
             )
 
     def _score_file(self) -> None:
-        path = dialogs.file_to_open(self, "Score a file", {"Data": list(SUFFIXES)})
+        path = ask_for_table(self)
         key, system = self.document.project.current_design, self.document.model
         if path is None or system is None:
             return
 
-        def read() -> Iterator[float | Table]:
-            for step in reading_table(path):
-                if isinstance(step, Table):
-                    step.dataset_for(system)
-                yield step
+        def attach(project: Project, table: int) -> Project:
+            design = project.designs.get(key or 0)
+            return project.with_design(replace(design, table=table), key) if design else project
 
-        def attach(project: Project, table: Table) -> Project:
-            added = replace(project, tables={**project.tables, project.next_key: table})
-            return (
-                added.with_design(replace(project.designs[key], table=project.next_key), key)
-                if key in project.designs
-                else added
-            )
-
-        self.noted.emit(f"Reading {path.name}…")
-        job = self.engine.start(read())
-        job.finished.connect(
-            lambda table: (
-                self.noted.emit(""),
-                self.document.edit("Score a file", lambda p: attach(p, table)),
-            )
-        )
-        job.failed.connect(self.complained)
+        read_into(self, path, attach, lambda table: table.dataset_for(system))
 
     def _save_predictions(self) -> None:
         system, table = self.document.model, self.document.project.attached_table

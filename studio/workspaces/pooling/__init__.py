@@ -1,6 +1,5 @@
 """Expert pooling: whom to trust, and how much, by Cooke's classical method."""
 
-from ....projects.tables import SUFFIXES
 from ..base import WorkspaceSpec
 
 WORKSPACE = WorkspaceSpec(
@@ -9,7 +8,6 @@ WORKSPACE = WorkspaceSpec(
     "account-group-outline",
     order=65,
     group="Explore",
-    suffixes=SUFFIXES,
     figures=("calibration", "pooled", "pooled-returns"),
     page="pooling.md",
 )

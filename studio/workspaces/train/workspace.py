@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabWidget, QWidget
 from ....engine.errors import UserError
 from ....engine.runs import Recipe, Run
 from ....engine.training import plan
-from ....projects.tables import SUFFIXES, Table
+from ....projects.tables import Table
 from ....widgets.controls import Message, boxed, button, empty_view, label, panel, row, split
 from ....widgets.table_preview import TablePreview
-from ... import dialogs
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...run_wording import size
+from ...table_choice import ask_for_table
 from ..base import Workspace
 from .best_model import BestModel
 from .kept_runs import current_run, open_run
@@ -53,7 +53,7 @@ class TrainWorkspace(Workspace):
         # The keys of the table and of the run that were last in view.
         self._in_view: tuple[int | None, int | None] = None, None
         self.setLayout(
-            row(split(Qt.Orientation.Horizontal, (self._recipe_side(), 280), (self._views(), 860)), margin=6)
+            row(split(Qt.Orientation.Horizontal, (self._recipe_side(), 280), (self._views(), 860)))
         )
         self._connect()
 
@@ -278,7 +278,7 @@ class TrainWorkspace(Workspace):
         self.engine.live((self, "plan"), compute, show)
 
     def _ask_for_table(self) -> None:
-        if path := dialogs.file_to_open(self, "Open a table", {"Tables": SUFFIXES}):
+        if path := ask_for_table(self):
             self.open_file(path)
 
     def _train(self) -> None:
