@@ -167,7 +167,10 @@ class LiveSurface(QWidget):
 
     def probe_place(self) -> tuple[float, float] | None:
         axes, probe = self.axes, self.document.probe
-        return None if axes is None else (probe[axes.x], 0.0 if axes.y is None else probe[axes.y])
+        # A surface may arrive after its model has been removed.
+        if axes is None or not len(probe):
+            return None
+        return probe[axes.x], 0.0 if axes.y is None else probe[axes.y]
 
     def move_probe(self, x: float, y: float) -> None:
         if axes := self.axes:

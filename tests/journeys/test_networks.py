@@ -91,3 +91,12 @@ def test_units_compete_turn_by_turn_and_some_never_win_from_a_corner(window):
     settle(window)
     assert "never won" not in space.status.text()
     assert space.options.fields["start"].value == "centre"
+
+
+def test_a_model_may_go_while_its_surface_is_being_computed(window):
+    inspect = open_example(window, "xor_perceptron")
+    inspect.views.live.resolution = 50
+    inspect.refresh()
+    window.document.edit("Remove", lambda project: project.without(project.current_design))
+    settle(window)
+    assert not inspect.views.isVisible()
