@@ -40,6 +40,16 @@ T_CONORMS: dict[TConorm, Operator] = {
     "sum": np.add,
 }
 
+# The OR that goes with each AND in De Morgan's laws.
+DUALS: dict[TNorm, TConorm] = {
+    "min": "max",
+    "product": "probor",
+    "bounded": "bounded",
+    "einstein": "einstein",
+    "hamacher": "hamacher",
+    "drastic": "drastic",
+}
+
 _NAMED_HEDGES: dict[str, Callable[[Floats], Floats]] = {
     "not": lambda degree: 1 - degree,
     "very": np.square,

@@ -8,22 +8,12 @@ import numpy as np
 
 from .arrays import Floats
 from .errors import require
-from .operators import T_CONORMS, T_NORMS, TConorm, TNorm
+from .operators import DUALS, T_CONORMS, T_NORMS, TNorm
 
 MAX_ELEMENTS = 20
 
 Composition = Literal["max-min", "max-product"]
 Matrix = tuple[tuple[float, ...], ...]
-
-# The OR that goes with each AND in De Morgan's laws.
-DUALS: dict[TNorm, TConorm] = {
-    "min": "max",
-    "product": "probor",
-    "bounded": "bounded",
-    "einstein": "einstein",
-    "hamacher": "hamacher",
-    "drastic": "drastic",
-}
 
 
 def set_operations(first: Floats, second: Floats, conjunction: TNorm) -> dict[str, Floats]:

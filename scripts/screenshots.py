@@ -22,6 +22,14 @@ PICTURES = {
     "inspect": ("wisconsin", None),
     "train": ("wisconsin", "train"),
     "filter": ("switching_plant", None),
+    "control": ("closed_loop", None),
+    "gear-shift": ("gear_shift", None),
+    "clustering": ("iris_clusters", None),
+    "hyperboxes": ("moulding_window", None),
+    "networks": ("xor_mlp", None),
+    "dependencies": ("fleet", None),
+    "forecast": ("stock_forecast", None),
+    "pooling": ("expert_pool", None),
 }
 
 

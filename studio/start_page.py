@@ -6,7 +6,7 @@ from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap, QPolygonF, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from ..engine.arrays import Floats
-from ..projects.examples import Example, examples
+from ..projects.examples import TOPICS, Example, examples
 from ..widgets.controls import boxed, button, caption, column, label, panel, row, scrolling, tooltip
 from ..widgets.theme import series_colour
 from . import dialogs
@@ -61,12 +61,6 @@ class StartPage(QWidget):
         )
         self._no_recent = label("Files that you open or save will be listed here.", "muted", wrap=True)
         self.tiles = {name: self._tile(example) for name, example in examples().items()}
-        grid = QGridLayout()
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(10)
-        for place, tile in enumerate(self.tiles.values()):
-            grid.addWidget(tile, *divmod(place, TILES_ACROSS))
-        grid.setRowStretch(grid.rowCount(), 1)
         side = boxed(
             column(
                 label("Fuzzy Studio", "title"),
@@ -85,9 +79,21 @@ class StartPage(QWidget):
         )
         side.setFixedWidth(290)
         gallery = column(
-            self._recovery_offer(), label("Examples", "figure"), (scrolling(boxed(grid)), 1), spacing=10
+            self._recovery_offer(), label("Examples", "figure"), (scrolling(self._topics()), 1), spacing=10
         )
         self.setLayout(row(side, (gallery, 1), spacing=28, margin=22))
+
+    def _topics(self) -> QWidget:
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 6, 0)
+        grid.setSpacing(10)
+        for topic in TOPICS:
+            grid.addWidget(label(topic, "heading"), top := grid.rowCount(), 0, 1, TILES_ACROSS)
+            tiles = (self.tiles[name] for name, example in examples().items() if example.place[0] == topic)
+            for place, tile in enumerate(tiles):
+                grid.addWidget(tile, top + 1 + place // TILES_ACROSS, place % TILES_ACROSS)
+        grid.setRowStretch(grid.rowCount(), 1)
+        return boxed(grid)
 
     def _recovery_offer(self) -> QWidget:
         self._leftovers, self._leftover_text = leftovers(), label(style="heading", wrap=True)

@@ -11,6 +11,14 @@ from ...engine.arrays import Floats
 from ..project import Project
 
 FOLDER = Path(__file__).parent
+TOPICS = (
+    "Start here",
+    "Learn classes",
+    "Learn numbers",
+    "Filter and control",
+    "Explore",
+    "Plain neural networks",
+)
 
 
 @dataclass(frozen=True)
@@ -19,8 +27,8 @@ class Example:
     # A few words under the title, and what to try once it is open.
     summary: str
     advice: str
-    # Its place on the start page.
-    order: int
+    # On the start page: one of TOPICS, and its number there.
+    place: tuple[str, int]
     # Builds the project, on a result and with `view.workspace` set. It runs on the engine thread.
     build: Callable[[], Project]
     # Curves to draw as its thumbnail, each a row of heights from 0 to 1. It runs at start-up, so it is quick.
@@ -31,4 +39,4 @@ class Example:
 def examples() -> dict[str, Example]:
     names = (module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))
     found = {name: importlib.import_module(f"{__name__}.{name}").EXAMPLE for name in names}
-    return dict(sorted(found.items(), key=lambda entry: entry[1].order))
+    return dict(sorted(found.items(), key=lambda entry: entry[1].place[1]))

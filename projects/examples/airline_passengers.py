@@ -28,7 +28,7 @@ EXAMPLE = Example(
     "Predict month by month",
     "Each month is predicted from those 1, 12 and 13 before it. Set the lags to 1 and press Run to see what "
     "the season was worth. The data is series G of Box and Jenkins, in thousands.",
-    order=90,
+    place=("Filter and control", 2),
     build=build,
     thumbnail=thumbnail,
 )

@@ -19,7 +19,7 @@ EXAMPLE = Example(
     "Auto MPG",
     "Fuel economy, by ANFIS",
     "Look at the residuals, read the equations, or try Find the best model in Train.",
-    order=50,
+    place=("Learn numbers", 1),
     build=lambda: trained(read_table(DATA)),
     thumbnail=economy_by_weight,
 )

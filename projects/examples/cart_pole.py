@@ -26,7 +26,7 @@ EXAMPLE = Example(
     "Cart-pole",
     "Learning to balance by trial",
     "Incremental learning balances at once. To watch slower progress, choose decremental or GARIC, and press Learn.",
-    order=112,
+    place=("Filter and control", 4),
     build=build,
     thumbnail=thumbnail,
 )

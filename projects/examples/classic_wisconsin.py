@@ -10,7 +10,7 @@ EXAMPLE = Example(
     "Wisconsin, classic",
     "Rules, tuning, then pruning",
     "In Train, press Train and move the slider under Monitor: the sets are tuned, and then pruning shortens the rules.",
-    order=42,
+    place=("Learn classes", 1),
     build=lambda: trained(read_table(DATA), "nefclass-classic"),
     thumbnail=lambda: class_profiles(DATA.name, 1),
 )

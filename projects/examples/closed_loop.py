@@ -44,7 +44,7 @@ EXAMPLE = Example(
     "Closed loop",
     "A fuzzy PD beside a PID",
     "Drag a set and watch the response follow. Then add a delay, a disturbance or noise.",
-    order=110,
+    place=("Filter and control", 3),
     build=build,
     thumbnail=thumbnail,
 )

@@ -19,7 +19,7 @@ EXAMPLE = Example(
     "Competing units",
     "Learning without a target",
     "Press Play to see each unit find a group. Then start them at a corner: some never win a row.",
-    order=108,
+    place=("Plain neural networks", 3),
     build=build,
     thumbnail=lambda: 0.5 + np.array([[0.45], [0.15], [-0.4]]) * (1 - np.exp(-np.linspace(0, 6, 60))),
 )

@@ -63,7 +63,7 @@ EXAMPLE = Example(
     "Evolved sets",
     "Five rules, tuned genetically",
     "Click the two systems on the left in turn to see how the sets moved. Train shows the error by generation.",
-    order=105,
+    place=("Learn numbers", 7),
     build=build,
     thumbnail=thumbnail,
 )

@@ -47,7 +47,7 @@ EXAMPLE = Example(
     "Weighted rules, revised by data",
     "See what the cars' data makes of each rule's weight, and under Sets how the terms moved. The mechanic is "
     "fictitious. Train holds the same revision as a run of the weighted-rules learner.",
-    order=135,
+    place=("Learn numbers", 8),
     build=build,
     thumbnail=thumbnail,
 )

@@ -60,7 +60,7 @@ EXAMPLE = Example(
     "Whom to trust, and how much",
     "Drag the threshold and watch sources drop out, or click a source to see where the true values fell. The "
     "sources are five simple models of the DAX's daily return, not people.",
-    order=140,
+    place=("Explore", 5),
     build=build,
     thumbnail=thumbnail,
 )

@@ -9,7 +9,7 @@ EXAMPLE = Example(
     "Sets moved by NEFPROX",
     "In Train, press Train and move the slider under Monitor to see the sets leave their even spacing as the error "
     "falls.",
-    order=56,
+    place=("Learn numbers", 5),
     build=lambda: trained(fan_table(), "nefprox", terms=3, output_terms=5),
     thumbnail=fan_curves,
 )

@@ -11,7 +11,7 @@ EXAMPLE = Example(
     "Rules by Wang-Mendel",
     "Read the rules in Design. The sets are evenly spaced: drag one and watch the error, or let NEFPROX tune them "
     "in Train.",
-    order=54,
+    place=("Learn numbers", 4),
     build=lambda: trained(fan_table(), "wang-mendel", terms=3, output_terms=5),
     thumbnail=lambda: np.round(4 * fan_curves()) / 4,
 )

@@ -54,7 +54,7 @@ EXAMPLE = Example(
     "Synthetic fleet",
     "Which options cause faults",
     "These 18,500 cars are synthetic. Click battery to see what stands out, then its value faulty to set evidence.",
-    order=130,
+    place=("Explore", 3),
     build=build,
     thumbnail=thumbnail,
 )

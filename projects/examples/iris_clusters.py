@@ -20,7 +20,7 @@ EXAMPLE = Example(
     "Fuzzy clustering",
     "Species found without labels",
     "Press Replay to watch the ellipses settle, try another method, then look at Rules from clusters.",
-    order=120,
+    place=("Explore", 2),
     build=build,
     thumbnail=lambda: class_profiles("iris.csv", 0),
 )

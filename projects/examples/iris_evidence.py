@@ -8,7 +8,7 @@ EXAMPLE = Example(
     "For and against",
     "Weighted rules, by FuNe",
     "Click a flower near a boundary, and read under Why which rules speak for and against each species.",
-    order=78,
+    place=("Learn classes", 4),
     build=lambda: trained(read_table(FOLDER / "iris.csv"), "fune"),
     thumbnail=lambda: class_profiles("iris.csv", 3),
 )

@@ -12,7 +12,7 @@ EXAMPLE = Example(
     "Mackey-Glass",
     "Forecasting a chaotic series",
     "Open the Network tab and click rows to watch the five layers work. Residuals shows the error over time.",
-    order=60,
+    place=("Learn numbers", 2),
     build=lambda: trained(read_table(DATA)),
     thumbnail=lambda: as_heights(np.loadtxt(DATA, delimiter=",", skiprows=1, usecols=-1, max_rows=240)),
 )

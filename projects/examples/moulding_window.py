@@ -24,7 +24,7 @@ EXAMPLE = Example(
     "Moulding window",
     "Boxes, by Fuzzy RuleNet",
     "Each box is a rule, and humidity is in none. In Train, press Train and drag Step back to see them grow.",
-    order=74,
+    place=("Learn classes", 3),
     build=build,
     thumbnail=lambda: np.array(
         [np.interp(range(41), (at, at + 3, at + 13, at + 16), (0, 1, 1, 0)) for at in (-3, 12, 27)]

@@ -24,7 +24,7 @@ EXAMPLE = Example(
     "Resonance",
     "A curve as a fuzzy graph",
     "Each box is a rule. In Train, raise Output terms to 12 and press Train for a finer map.",
-    order=76,
+    place=("Learn numbers", 6),
     build=build,
     thumbnail=lambda: np.round(6 * as_heights(amplitude(np.linspace(0, 100, 120)))) / 6,
 )

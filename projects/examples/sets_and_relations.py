@@ -17,7 +17,7 @@ EXAMPLE = Example(
     "Sets and relations",
     "AND, OR, NOT, composition",
     "Drag A or B and try another pair of operators. Then open Relations and composition, and click a result.",
-    order=100,
+    place=("Explore", 1),
     build=lambda: Project(relations=RelationsSession(), view=View("relations")),
     thumbnail=thumbnail,
 )

@@ -17,7 +17,7 @@ EXAMPLE = Example(
     "2-D sinc",
     "A surface from 441 points",
     "Turn the learned surface in Design with 3-D, or press Train to watch it take shape.",
-    order=70,
+    place=("Learn numbers", 3),
     build=build,
     thumbnail=lambda: as_heights(np.sinc(np.linspace(-10, 10, 101) / np.pi)),
 )

@@ -48,7 +48,7 @@ EXAMPLE = Example(
     "Experts' rules meet data",
     "Click a strategy to see its weights before and after, or rewrite a rule under Experts' rules. The experts "
     "are fictitious, and the FTSE stands in for the US dollar. Past returns promise no profit.",
-    order=130,
+    place=("Explore", 4),
     build=build,
     thumbnail=thumbnail,
 )

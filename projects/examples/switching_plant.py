@@ -23,7 +23,7 @@ EXAMPLE = Example(
     "Switching plant",
     "A fuzzy filter that adapts",
     "Press Run, then drag the plant's parameter a or inject an outlier, and watch the filter follow.",
-    order=80,
+    place=("Filter and control", 1),
     build=build,
     thumbnail=thumbnail,
 )

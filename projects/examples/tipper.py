@@ -39,7 +39,7 @@ EXAMPLE = Example(
     "Tipper",
     "Three Mamdani rules",
     "Drag a set and watch the surface follow. Drag the ring on the surface to see which rules fire.",
-    order=10,
+    place=("Start here", 1),
     build=build,
     thumbnail=lambda: curves_of(SERVICE),
 )

@@ -11,7 +11,7 @@ EXAMPLE = Example(
     "A multilayer network succeeds",
     "Drag the probe and watch the hidden units. In Train, choose another activation, press Train, and step through "
     "the descent under Monitor.",
-    order=107,
+    place=("Plain neural networks", 2),
     build=lambda: trained(xor_table(), "mlp", hidden=3),
     thumbnail=lambda: np.array([rising(0.3, 12), 1 - rising(0.7, 12)]),
 )

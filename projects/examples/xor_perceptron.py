@@ -11,7 +11,7 @@ EXAMPLE = Example(
     "Where the perceptron fails",
     "No straight line parts on from off. In Train, press Train and move the slider under Monitor to see it try; "
     "then choose Multilayer network.",
-    order=106,
+    place=("Plain neural networks", 1),
     build=lambda: trained(xor_table(), "perceptron"),
     thumbnail=lambda: np.array([rising(0.5, 500)]),
 )

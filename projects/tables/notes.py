@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...engine.sentences import counted
 from .cells import DOUBTFUL_GAPS, GAPS, NUMBER_GAPS, Cells, quote
 from .roles import ColumnSummary
-from .wording import counted, on_lines
+from .wording import on_lines
 
 if TYPE_CHECKING:
     from .table import Table

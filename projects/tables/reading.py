@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from ...engine.errors import UserError, require
+from ...engine.sentences import counted
 from ..files import about
 from .cells import JOINT, Cells, Grid, block_rows, quote
 from .layout import SAMPLE_LINES, Row, column_names, find_layout, is_comment, is_footer
 from .numerals import plain_numbers
 from .sources import WORKBOOK_SUFFIXES, Rows, cell_text, checksum, open_rows
 from .table import EMBEDDED_SIZE, Source, Table
-from .wording import counted, on_lines
+from .wording import on_lines
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", *WORKBOOK_SUFFIXES)
 MAX_ROWS = 10_000_000

@@ -228,11 +228,6 @@ class Table:
             return order[first:-horizon][known[order[first + horizon :]]]
         return order[known[order]]
 
-    @property
-    def row_numbers(self) -> Integers:
-        """The line of the file for each row of `dataset()`."""
-        return self.lines[self.dataset_rows]
-
     def dataset(self) -> Dataset:
         """The rows that have a target, in time order if they carry one."""
         require(not self.problem, f"{self.name}: {self.problem}")

@@ -5,10 +5,6 @@ from collections.abc import Sequence
 from ...engine.arrays import Integers
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def on_lines(lines: Sequence[int] | Integers) -> str:
     """Such as "line 4" or "lines 4, 9, 12, 13, 20 and 31 more"."""
     more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""

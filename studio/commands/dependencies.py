@@ -17,13 +17,13 @@ from ...engine.graphical.measures import MEASURES
 from ...engine.graphical.network import DependencyNetwork
 from ...engine.graphical.queries import Beliefs, beliefs, shortfall
 from ...engine.options import make_options
+from ...engine.sentences import counted
 from ...projects.dependencies import learned
 from ...projects.files import about
 from ...projects.project import Project, View
 from ...projects.project_file import SUFFIX, save_project
 from ...projects.sessions.dependencies import DependenciesSession
 from ...projects.tables import Table
-from ...projects.tables.wording import counted
 from .. import run_report as report
 from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
 

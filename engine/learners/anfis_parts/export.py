@@ -18,6 +18,7 @@ from ...shapes import (
     Singleton,
     TermShape,
 )
+from ..shared_parts.columns import output_names
 from .consequents import Model
 from .premises import Layout, Premises
 from .scaling import Axis, Scaling
@@ -86,7 +87,7 @@ class Exporter:
     def _output(self, output: int, terms: tuple[Term, ...]) -> Output:
         scaling = self.scaling
         return Output(
-            output_names(scaling)[output],
+            output_names(scaling.data)[output],
             (0.0, 1.0) if scaling.data.task == "classes" else scaling.target_axes[output].range,
             terms,
             kind="tsukamoto" if scaling.tsukamoto else "sugeno",
@@ -133,20 +134,6 @@ def _concluding(layout: Layout, outputs: int, first: int) -> tuple[Rule, ...]:
         replace(rule, consequents=tuple(consequent(number, output) for output in range(outputs)))
         for number, rule in enumerate(layout.rules)
     )
-
-
-def output_names(scaling: Scaling) -> list[str]:
-    """Of the outputs that rules conclude: the targets, or a score for each class."""
-    data = scaling.data
-    if data.task == "numbers":
-        return [target.name for target in data.targets]
-    taken, names = {column.name for column in data.inputs + data.targets}, []
-    for label in data.targets[0].categories:
-        name = f"{label} score"
-        while name in taken:
-            name += "'"
-        names.append(name)
-    return names
 
 
 def _only_category(rule: Rule, inputs: tuple[Variable, ...], index: int) -> int | None:

@@ -20,7 +20,7 @@ from ...shapes import (
     Trapezoid,
     Triangle,
 )
-from .export import output_names
+from ..shared_parts.columns import output_names
 from .layouts import CATCH_ALL, grid_rules
 from .options import MAX_RULES
 from .premises import Layout, Premises
@@ -157,7 +157,7 @@ class _Adoption:
 
     def _locked_consequents(self, rule: Rule, number: int) -> tuple[Term, ...]:
         """A term for each target, if the rule or one of its consequents is locked."""
-        outputs, names = self.start.outputs, output_names(self.scaling)
+        outputs, names = self.start.outputs, output_names(self.scaling.data)
         parts = {outputs[part.output].name: part for part in rule.consequents}
         terms = {name: outputs[part.output].terms[part.term] for name, part in parts.items()}
         if not rule.locked and not any(term.locked for term in terms.values()):
@@ -218,7 +218,7 @@ class _Adoption:
 
     def _note_variables(self) -> None:
         kind = "tsukamoto" if self.scaling.tsukamoto else "sugeno"
-        targets = {*output_names(self.scaling), self.scaling.data.targets[0].name}
+        targets = {*output_names(self.scaling.data), self.scaling.data.targets[0].name}
         for index, variable in enumerate(self.start.inputs):
             if index not in self.places:
                 self.notes.append(f"The input '{variable.name}' is not in the data, and was left out.")

@@ -7,7 +7,7 @@ import numpy as np
 from ...dataset import Dataset
 from ...model import Compound, Condition, Consequent, Output, Rule, System, Term, all_of
 from ...shapes import CategorySet, Sigmoid, SigmoidDifference, Singleton
-from ..shared_parts.columns import class_output, input_variable
+from ..shared_parts.columns import class_output, input_variable, output_names
 from .network import Network, Terms
 
 
@@ -49,7 +49,7 @@ def system_of(network: Network, data: Dataset) -> System:
             written.append(Rule(antecedent, tuple(consequents), origin="learned"))
     scores = (
         Output(name, terms=tuple(found), kind="sugeno", aggregation="sum", defuzzifier="weighted-sum")
-        for name, found in zip(_score_names(data), constants, strict=True)
+        for name, found in zip(output_names(data), constants, strict=True)
     )
     inputs = tuple(
         input_variable(column, tuple(found)) for column, found in zip(data.inputs, own, strict=True)
@@ -72,13 +72,3 @@ def _sets(terms: Terms, data: Dataset) -> list[tuple[str, Sigmoid | SigmoidDiffe
         names = data.inputs[index].categories
         sets.append((names[code], CategorySet(tuple(float(other == code) for other in range(len(names))))))
     return sets
-
-
-def _score_names(data: Dataset) -> list[str]:
-    taken, names = {column.name for column in data.inputs + data.targets}, []
-    for label in data.targets[0].categories:
-        name = f"{label} score"
-        while name in taken:
-            name += "'"
-        names.append(name)
-    return names

@@ -1,6 +1,7 @@
 """Which rules FuNe considers, and the sparse fit that weighs them."""
 
 from itertools import combinations, product
+from typing import Any
 
 import numpy as np
 
@@ -52,7 +53,7 @@ def ranked_inputs(data: Dataset) -> list[int]:
 def candidates(terms: Terms, paired: list[int]) -> Rules:
     """Every term alone, and every AND and OR of two terms of different `paired` inputs."""
     means = terms.degrees()[1]
-    found = [(term, term, 1) for term in range(len(terms.owners))]
+    found: list[tuple[Any, Any, int]] = [(term, term, 1) for term in range(len(terms.owners))]
     own = [
         sorted(np.flatnonzero(terms.owners == index), key=lambda term: -means[term])[:MAX_PAIRED_TERMS]
         for index in sorted(paired)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ...dataset import Column
+from ...dataset import Column, Dataset
 from ...model import Output, Term, Variable
 from ...shapes import ClassLabel
 from ..anfis_parts.scaling import Axis
@@ -87,3 +87,16 @@ def size_names(count: int) -> list[str]:
     if count in _CHOSEN_SIZES:
         return [_SIZES[place] for place in _CHOSEN_SIZES[count]]
     return [f"level {number}" for number in range(1, count + 1)]
+
+
+def output_names(data: Dataset) -> list[str]:
+    """Of the outputs that rules conclude: the targets, or a score for each class."""
+    if data.task == "numbers":
+        return [target.name for target in data.targets]
+    taken, names = {column.name for column in data.inputs + data.targets}, []
+    for label in data.targets[0].categories:
+        name = f"{label} score"
+        while name in taken:
+            name += "'"
+        names.append(name)
+    return names

@@ -6,12 +6,11 @@ from typing import Any
 
 from ....engine.errors import UserError, require
 from ....engine.model import Output, System, Term
-from ....engine.operators import TConorm
+from ....engine.operators import DUALS, TConorm
 from ....engine.shapes import Formula, Polynomial, Singleton
 from ....engine.variables import OUTPUT_SHAPES
 from ..parts import fuzzylite
 from ..parts.drafts import BlockDraft, SystemDraft, TermDraft, VariableDraft
-from ..parts.logic import DUAL
 from ..parts.notes import Notes, names_of, shown
 from ..parts.rule_text import name_of
 from ..parts.shapes import simplest
@@ -172,9 +171,9 @@ class _Reader:
                     case _:
                         block.enabled = read_switch(value)
         # Naming one of AND and OR implies the other.
-        duals: list[Any] = [norm for norm, conorm in DUAL.items() if conorm == block.disjunction]
+        duals: list[Any] = [norm for norm, conorm in DUALS.items() if conorm == block.disjunction]
         block.conjunction = block.conjunction or next(iter(duals), "min")
-        block.disjunction = block.disjunction or DUAL[block.conjunction or "min"]
+        block.disjunction = block.disjunction or DUALS[block.conjunction or "min"]
         block.implication = block.implication or "min"
         block.sentences = [(rule.children[0].line, rule.children[-1]) for rule in _nodes(part, "rule")]
         for line, sentence in () if self.by_fuzzylite else block.sentences:

@@ -7,23 +7,13 @@ from typing import Literal
 
 from ....engine.errors import require
 from ....engine.model import Compound, Condition, Rule, System, all_of
-from ....engine.operators import TConorm, TNorm
+from ....engine.operators import DUALS, TConorm, TNorm
 
 Part = Condition | Compound
 
 ALWAYS = all_of()
 NEVER = Compound("not", (ALWAYS,))
 MAX_ALTERNATIVES = 1000
-
-# The pairs for which De Morgan's laws hold.
-DUAL: dict[TNorm, TConorm] = {
-    "min": "max",
-    "product": "probor",
-    "bounded": "bounded",
-    "einstein": "einstein",
-    "hamacher": "hamacher",
-    "drastic": "drastic",
-}
 
 
 def operators(system: System, rule: Rule) -> tuple[TNorm, TConorm]:
@@ -59,7 +49,7 @@ def tidied(system: System, rule: Rule) -> Rule:
             return NEVER if negate else ALWAYS
         if part.connective == "not" or len(part.parts) == 1:
             return tidy(part.parts[0], negate != (part.connective == "not"))
-        if negate and DUAL[conjunction] != disjunction:
+        if negate and DUALS[conjunction] != disjunction:
             return negation(tidy(part, False))
         connective = "and" if (part.connective == "and") != negate else "or"
         return joined(connective, (tidy(inner, negate) for inner in part.parts))

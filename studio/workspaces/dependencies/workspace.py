@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QWidget
 from ....engine.errors import UserError
 from ....engine.graphical.network import DependencyNetwork
 from ....engine.graphical.queries import Beliefs, Evidence, beliefs, shortfall
+from ....engine.sentences import counted
 from ....projects.sessions.dependencies import DependenciesSession
-from ....projects.tables.wording import counted
 from ....widgets.controls import Message, boxed, button, column, empty_view, label, panel, row, split, tool
 from ....widgets.dependency_graph import DependencyGraph
 from ...document import Document

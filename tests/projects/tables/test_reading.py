@@ -209,7 +209,7 @@ def test_columns_of_one_name_are_told_apart(read):
 def test_rows_know_their_lines(read):
     table = read('Title\n\nx,note,y\n1,"two\nlines",2.5\n\n2,b,\n3,b,4\n')
     assert table.lines.tolist() == [4, 7, 8]
-    assert table.row_numbers.tolist() == [4, 8]
+    assert table.lines[table.dataset_rows].tolist() == [4, 8]
     assert "with no target: 1 row (line 7)" in table.notes[-1]
 
 
@@ -272,6 +272,6 @@ def test_any_text_gives_a_table_or_a_plain_error(tmp_path_factory, pieces):
     try:
         table = read_table(path)
         assert isinstance(table, Table)
-        assert len(table.dataset()) == len(table.row_numbers)
+        assert len(table.dataset()) == len(table.lines[table.dataset_rows])
     except UserError as error:
         assert "any.csv" in str(error)

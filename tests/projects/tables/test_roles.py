@@ -105,7 +105,7 @@ def test_rows_with_distinct_dates_come_in_time_order(dates):
     assert table.dataset().ordered
     assert learned_from(table) == {"x": [1.5, 2.5, 3.5], "y": [0.1, 0.2, 0.3]}
     assert table.series("x").tolist() == [1.5, 2.5, 3.5]
-    assert table.row_numbers.tolist() == [2, 3, 1]
+    assert table.lines[table.dataset_rows].tolist() == [2, 3, 1]
 
 
 def test_a_date_and_a_time_in_two_columns_order_the_rows_together():
@@ -198,7 +198,7 @@ def test_lags_give_earlier_values_and_a_target_ahead():
         "y(t+2)": [3.5, 5.5, 6.5],
     }
     assert lagged.dataset().ordered
-    assert lagged.row_numbers.tolist() == [2, 4, 5]
+    assert lagged.lines[lagged.dataset_rows].tolist() == [2, 4, 5]
     assert lagged.without_lags() == table
     with pytest.raises(UserError, match="too short"):
         table.with_lags("y", 6, 2).dataset()
