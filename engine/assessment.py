@@ -75,7 +75,7 @@ class Assessment:
             ) + f"; majority class {majority:.1%}"
         error, spread = np.sqrt(np.mean(self.residuals[answered] ** 2)), np.std(self.actual[answered])
         return f"RMSE {number(error)}", ", ".join(
-            [f"over {counted(answered.sum(), 'row')}", *details]
+            [counted(answered.sum(), "row"), *details]
         ) + f"; the mean gets {number(float(spread))}"
 
 

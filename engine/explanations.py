@@ -102,9 +102,9 @@ def _reason(
             if any((c.output, c.term) == (index, term) for c in system.rules[r.index].consequents)
         )
         strongest = next(concluding, None)
-        return f"{term_name(output, term)} at {activations[term]:.2f}" + (
-            f" (rule {strongest.index + 1})" if strongest else ""
-        )
+        name, rule = term_name(output, term), f"rule {strongest.index + 1}" if strongest else ""
+        # A learned equation is named after its rule.
+        return f"{name} at {activations[term]:.2f}" + (f" ({rule})" if rule not in ("", name) else "")
 
     if np.isnan(activations).any():
         return f"An input that {output.name} depends on is missing."

@@ -72,7 +72,7 @@ def train(
             for verdict in verdicts:
                 refused = f"There is no score on unseen rows, as a fold was refused: {verdict.refusal}"
                 notes = _cautions(data, recipe, folds, len(split)) if verdict.validation else (refused,)
-                run = replace(run, validation=verdict.validation, notes=run.notes + notes)
+                run = replace(run, validation=verdict.validation, notes=notes + run.notes)
             yield replace(progress, phase=SCORING, share=share, run=run)
     elif folds != 0:
         note = f"With fewer than {MIN_ROWS} rows, none can be held back for a score."

@@ -16,7 +16,7 @@ class ReasonsView(QTextBrowser):
         self.setAccessibleName("Why")
         self.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.setOpenLinks(False)
-        self.document().setDocumentMargin(1)
+        self.document().setDocumentMargin(4)
 
     def set_explanation(self, explanation: Explanation, output: int, heading: str, warning: str = "") -> None:
         rules = "".join(map(_row, explanation.fired[:MOST_RULES]))

@@ -38,6 +38,7 @@ class SetupPanel(QWidget):
         self.seed.valueChanged.connect(lambda seed: self._edit("Change the seed", seed=seed))
         self.columns = QListWidget()
         self.columns.setAccessibleName("Columns to cluster")
+        self.columns.setSpacing(2)
         self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.columns.itemChanged.connect(self._tick)
         seed = row(label("Seed"), None, self.seed)

@@ -55,8 +55,8 @@ class CompetitionWorkspace(Workspace):
         grid = QGridLayout()
         grid.setSpacing(4)
         grid.setColumnStretch(1, 1)
-        for place, choice in enumerate((self.across, self.up)):
-            grid.addWidget(label(choice.accessibleName()), place, 0)
+        for place, (axis, choice) in enumerate((("x", self.across), ("y", self.up))):
+            grid.addWidget(label(axis), place, 0)
             grid.addWidget(choice, place, 1)
         side = panel(
             label(ABOUT, "muted", wrap=True),
@@ -131,7 +131,7 @@ class CompetitionWorkspace(Workspace):
         counts = np.bincount(nearest, minlength=len(places))
         self.score.setText(f"Variance left {left:.1%}")
         self.units.show_rows(
-            ("Unit", "Across", "Up", "Rows"),
+            ("Unit", "x", "y", "Rows"),
             len(places),
             lambda unit: (str(unit + 1), *(number(place, 3) for place in places[unit]), f"{counts[unit]:,}"),
         )

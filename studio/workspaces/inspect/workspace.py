@@ -113,10 +113,17 @@ class InspectWorkspace(Workspace):
         self._explain(system)
 
     def _show_sets(self, system: System, probe: Floats) -> None:
-        self.variable.offer(enumerate(variable.name for variable in system.inputs))
-        if (axes := (self.document.project.current_design, self.views.live.x_choice.value)) != self._axes:
+        # ANFIS has inputs that only its equations read.
+        with_sets = [i for i, variable in enumerate(system.inputs) if variable.terms] or range(
+            len(system.inputs)
+        )
+        self.variable.offer((index, system.inputs[index].name) for index in with_sets)
+        live = self.views.live
+        if (axes := (self.document.project.current_design, live.x_choice.value)) != self._axes:
             self._axes = axes
-            self.variable.select(axes[1])
+            self.variable.select(
+                live.x_choice.value if live.x_choice.value in with_sets else live.y_choice.value
+            )
         self.sets.show_variable(self.variable.value)
         self.sets.set_probe(probe[int(self.variable.value)])
 
