@@ -1,0 +1,58 @@
+"""A project of format 1 that holds every kind of content. Later releases must open it whole: never rewrite it."""
+
+import json
+import shutil
+
+import pytest
+from driving import settle
+from places import DATA
+from PySide6.QtWidgets import QLabel
+
+from fuzzystudio.projects.project_file import load_project, save_project
+from fuzzystudio.studio.workspaces.base import workspaces
+
+FROZEN = DATA / "format-1.fuzzy"
+# Each design's first output when it was saved, with its inputs 40% along their ranges or at their first category.
+ANSWERS = {
+    1: 14.45301, 2: 0.33333333, 3: -1.1219512, 4: -0.4, 5: -4.5518853, 6: 2.6359955, 7: 3.0, 11: -0.99768706,
+    12: 0.98942354, 16: "on", 19: "worn", 21: "worn", 23: "worn", 25: "worn", 28: 6.9203445, 30: 9.7116014,
+    34: 3.0, 35: 0.058085592, 36: 9.3537427,
+}  # fmt: skip
+
+
+def leaves(value, place=()):
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, (*place, key))
+    else:
+        yield place, value
+
+
+def test_its_models_answer_as_they_did():
+    answers = {}
+    for key, design in load_project(FROZEN).designs.items():
+        inputs = design.system.inputs
+        row = [v.categories[0] if v.categories else 0.6 * v.range[0] + 0.4 * v.range[1] for v in inputs]
+        answers[key] = design.system.evaluate([row])[0, 0]
+    assert answers == pytest.approx(ANSWERS, rel=1e-7)
+
+
+def test_saving_it_again_keeps_every_value(tmp_path):
+    path = shutil.copy(FROZEN, tmp_path / "again.fuzzy")
+    save_project(load_project(path), path)
+    before, after = (set(leaves(json.loads(file.read_bytes()))) for file in (FROZEN, path))
+    assert before <= after
+
+
+def test_every_workspace_shows_it_and_changes_nothing(window):
+    window.files.open_path(FROZEN)
+    settle(window)
+    assert len(window.document.settled.sessions) == 9
+    for name in workspaces():
+        shown = window.show_workspace(name)
+        settle(window)
+        labels = (*shown.findChildren(QLabel), window.message)
+        assert not [
+            label.text() for label in labels if label.isVisible() and label.property("style") == "error"
+        ]
+    assert not window.document.is_modified
