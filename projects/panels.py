@@ -19,7 +19,7 @@ from .tables.cells import Cells, quote
 
 LAYOUTS = (
     "the columns expert, quantity, 5%, 50%, 95% and true value; or a row for each quantity, with columns such "
-    "as Anna 5%, Anna 50%, Anna 95% and true value"
+    "as Workshop 5%, Workshop 50%, Workshop 95% and true value"
 )
 _LEVELS = (
     r"0?5|0[.,]05|low|lower",

@@ -4,6 +4,7 @@ import io
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -26,6 +27,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.filterwarnings("ignore::fuzzystudio.projects.FormatWarning")
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if {"sh", "python"} & set(dict(blocks(p)))], ids=lambda page: page.stem
@@ -44,9 +46,13 @@ def test_commands_and_code_run(page, cli, qapp, tmp_path, monkeypatch):
             if words[0] == "cat":
                 monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(Path(words[1]).read_bytes())))
                 words = words[3:]
-            assert words[0] == "fuzzystudio", line
-            outcome = cli(*words[1:])
-            assert outcome.status == 0, (line, outcome.err)
+            if words[0] == "fuzzystudio":
+                outcome = cli(*words[1:])
+                assert outcome.status == 0, (line, outcome.err)
+            elif words[0] == "python":
+                subprocess.run([sys.executable, *words[1:]], check=True)
+            else:
+                subprocess.run(line, shell=True, check=True)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

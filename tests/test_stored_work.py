@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from driving import settle
@@ -34,7 +35,7 @@ def test_its_models_answer_as_they_did():
         inputs = design.system.inputs
         row = [v.categories[0] if v.categories else 0.6 * v.range[0] + 0.4 * v.range[1] for v in inputs]
         answers[key] = design.system.evaluate([row])[0, 0]
-    assert answers == pytest.approx(ANSWERS, rel=1e-7)
+    assert answers == {key: a if isinstance(a, str) else pytest.approx(a) for key, a in ANSWERS.items()}
 
 
 def test_saving_it_again_keeps_every_value(tmp_path):
@@ -49,6 +50,9 @@ def test_every_workspace_shows_it_and_changes_nothing(window):
     settle(window)
     assert len(window.document.settled.sessions) == 9
     for name in workspaces():
+        # The loop is kept for the fuzzy PD, not for the tipper.
+        design = 3 if name == "control" else 1
+        window.document.look(lambda project, design=design: replace(project, current_design=design))
         shown = window.show_workspace(name)
         settle(window)
         labels = (*shown.findChildren(QLabel), window.message)

@@ -69,9 +69,7 @@ class ErrorPlot(Plot):
     ) -> None:
         self.name_axes(name, "residual (actual − predicted)")
         self.name_ticks("bottom", categories)
-        self._show(
-            assessment, spread_out(places, 1) if categories else places, assessment.residuals, slope=0
-        )
+        self._show(assessment, spread_out(places, 1) if categories else places, assessment.residuals, slope=0)
 
     def _show(self, assessment: Assessment, x: Floats, y: Floats, slope: int) -> None:
         self._x, self._y, self._slope, self._extrapolated = x, y, slope, assessment.extrapolated

@@ -133,7 +133,7 @@ class Eann:
         self._learned += 1
         self._products = forgetting * self._products + instruments[:, None] * inputs
         self._targets = forgetting * self._targets + instruments * sample
-        self._energies = forgetting * self._energies + inputs * inputs
+        self._energies = forgetting * self._energies + (inputs * inputs + instruments * instruments) / 2
         # Each input is measured by its own size, so that the ridge does not depend on the inputs' units.
         sizes = np.sqrt(self._energies) + 1e-150
         scaled = self._products / sizes / sizes[:, None] + RIDGE * np.eye(len(sizes))

@@ -46,7 +46,7 @@ def command(
     """Weigh experts or models by Cooke's classical method, and pool their forecasts.
 
     The table has the columns expert, quantity, 5%, 50%, 95% and true value; or a row for each quantity, with
-    columns such as Anna 5%, Anna 50%, Anna 95% and true value. An empty true value marks an open question.
+    columns such as Workshop 5%, Workshop 50%, Workshop 95% and true value. An empty true value marks an open question.
     """
     refuse_overwriting(output, data)
     suffix = output.suffix.lower() if output else ""

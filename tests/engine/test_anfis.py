@@ -16,6 +16,7 @@ from anfis_tables import (
     table,
     wave,
 )
+from places import EXAMPLES
 
 from fuzzystudio.engine.dataset import Column, Dataset
 from fuzzystudio.engine.errors import UserError
@@ -25,8 +26,11 @@ from fuzzystudio.engine.learners import anfis
 from fuzzystudio.engine.learners.anfis import LEARNER
 from fuzzystudio.engine.learning import last
 from fuzzystudio.engine.options import make_options
+from fuzzystudio.engine.runs import Recipe
 from fuzzystudio.engine.scoring import error
 from fuzzystudio.engine.sentences import sentences
+from fuzzystudio.engine.training import fit
+from fuzzystudio.projects.tables import read_table
 
 SHAPES = ["bell", "gaussian", "triangle", "trapezoid"]
 X = np.arange(6.0)
@@ -41,6 +45,13 @@ def test_the_default_reaches_jangs_figure_on_mackey_glass():
     system = LEARNER.fit(training)
     assert len(system.rules) <= 16
     assert error(system, check) <= 0.0015
+
+
+def test_a_series_with_a_trend_is_forecast_as_well_as_by_regression():
+    series = read_table(EXAMPLES / "airline-passengers.csv").with_lags("passengers", 12, 1)
+    validation = fit(series.dataset(), Recipe("anfis"), folds=1).validation
+    errors = {baseline.name: baseline.error for baseline in validation.baselines}
+    assert validation.score.error < 1.1 * errors["linear regression"]
 
 
 def test_the_hybrid_rule_learns_the_sinc_as_published():

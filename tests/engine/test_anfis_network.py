@@ -128,7 +128,13 @@ def test_no_move_however_wild_breaks_a_partition(shape):
 
 @pytest.mark.parametrize(
     ("errors", "factor"),
-    [([5, 4, 3, 2], 1), ([5, 4, 3, 2, 1], 1.1), ([6, 5, 4, 3, 2, 1], 1.21), ([2, 3, 2, 3, 2], 0.9)],
+    [
+        ([5, 4, 3, 2], 1),
+        ([5, 4, 3, 2, 1], 1.1),
+        ([6, 5, 4, 3, 2, 1], 1.21),
+        ([2, 3, 2, 3, 2], 0.9),
+        ([3, 2, 3, 2, 3], 0.9),
+    ],
 )
 def test_jangs_step_size_rule(errors, factor):
     step = StepSize(0.01)

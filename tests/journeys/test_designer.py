@@ -144,7 +144,7 @@ def test_combinations_are_generated_filtered_sorted_and_edited_together(window):
     assert sentences(window.document.system)[2] == "IF input 1 is medium AND input 2 is low THEN nothing"
 
 
-@pytest.mark.parametrize(("offer", "start"), enumerate(["Widen", "Add the rule", "Declare a fallback"]))
+@pytest.mark.parametrize(("offer", "start"), list(enumerate(["Widen", "Add the rule", "Declare a fallback"])))
 def test_the_hole_in_gap_fis_is_told_clicked_repaired_and_gone(window, offer, start):
     design = opened(window, "gap.fis")
     settle(window)

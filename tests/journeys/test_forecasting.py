@@ -52,7 +52,7 @@ def test_from_a_file_of_prices_to_revised_rules_and_back_from_disk(window, answe
     page = space.rules["first_expert"]
     QTest.keyClicks(page.editor, FOLLOWS[0])
     page.flush()
-    (rules := tmp_path / "Ben.txt").write_text(f"{FOLLOWS[1]}\n{WRONG}")
+    (rules := tmp_path / "Supplier.txt").write_text(f"{FOLLOWS[1]}\n{WRONG}")
     answers.append(rules)
     click(space.setup.open_buttons["second_expert"])
     settle(window)

@@ -20,8 +20,8 @@ def prices(tmp_path):
 
 @pytest.fixture
 def rules(tmp_path):
-    (path := tmp_path / "Anna.txt").write_text(
-        "\r\n".join(["# Anna's view", *FOLLOWS, "", WRONG]), "utf-8-sig"
+    (path := tmp_path / "Workshop.txt").write_text(
+        "\r\n".join(["# Workshop's view", *FOLLOWS, "", WRONG]), "utf-8-sig"
     )
     return path
 
@@ -94,7 +94,7 @@ def test_forecast_names_what_is_wrong_with_a_table(cli, prices, change, cause):
 
 def test_forecast_names_the_line_of_a_wrong_rule_and_spares_its_inputs(cli, prices, rules):
     rules.write_text(f"{FOLLOWS[0]}\n\nIF lead is soaring THEN the forecast is increase")
-    assert "Anna.txt: line 3" in cli("forecast", prices, "--rules", rules).err
+    assert "Workshop.txt: line 3" in cli("forecast", prices, "--rules", rules).err
     assert "reads that file" in cli("forecast", prices, "-o", prices).err
 
 
@@ -112,13 +112,21 @@ def test_fuse_lists_conflicts_and_writes_the_system(cli, tmp_path):
 
 def test_pool_gives_the_known_scores_and_answers_the_open_question(cli, panel, tmp_path):
     report = json.loads(cli("pool", panel, "--json", "-o", tmp_path / "saved.fuzzy").out)
-    anna, ben = report["sources"]
-    assert (anna["counts"], round(anna["calibration"], 4), anna["weight"]) == ([1, 4, 4, 1], 0.8283, 1)
-    assert (ben["counts"], f"{ben['calibration']:.1e}", ben["weight"]) == ([5, 0, 0, 5], "5.5e-10", 0)
-    assert (report["eliminated"], report["returns"]) == (["Ben"], [])
+    workshop, supplier = report["sources"]
+    assert (workshop["counts"], round(workshop["calibration"], 4), workshop["weight"]) == (
+        [1, 4, 4, 1],
+        0.8283,
+        1,
+    )
+    assert (supplier["counts"], f"{supplier['calibration']:.1e}", supplier["weight"]) == (
+        [5, 0, 0, 5],
+        "5.5e-10",
+        0,
+    )
+    assert (report["eliminated"], report["returns"]) == (["Supplier"], [])
     assert [report["forecasts"][-1][key] for key in ("truth", "forecast")] == [None, 50]
     assert pooled_of(load_project(tmp_path / "saved.fuzzy")).pool.weights.tolist() == [1, 0]
-    assert "Eliminated below 0.05: Ben" in cli("pool", panel, "-o", tmp_path / "out.csv").out
+    assert "Eliminated below 0.05: Supplier" in cli("pool", panel, "-o", tmp_path / "out.csv").out
     assert float(rows_of(tmp_path / "out.csv")[-1]["95%"]) == pytest.approx(60)
     assert "Every source is eliminated" in cli("pool", panel, "--threshold", 0.9).out
 
@@ -128,7 +136,7 @@ def test_pool_gives_the_known_scores_and_answers_the_open_question(cli, panel, t
 )
 def test_a_row_for_each_quantity_gives_the_same_pool(cli, panel, tmp_path, heading):
     lines = [f"item {n};{truth};40;50;60;48;49;51" for n, truth in enumerate((*TRUTHS, ""), 1)]
-    header = f"item;actual;{heading.format('Anna')};{heading.format('Ben')}"
+    header = f"item;actual;{heading.format('Workshop')};{heading.format('Supplier')}"
     (wide := tmp_path / "wide.csv").write_text("\n".join([header, *lines]))
     assert cli("pool", wide).out == cli("pool", panel).out != ""
 
@@ -137,10 +145,10 @@ def test_a_row_for_each_quantity_gives_the_same_pool(cli, panel, tmp_path, headi
     ("old", "new", "status", "said"),
     [
         ("item 2,40,50,60", "item 2,60,50,40", 2, "Line 4: '5%', '50%', '95%' hold 60, 50, 40"),
-        ("Ben,item 2,", "Anna,item 2,", 2, "Line 5: 'Anna' has answered 'item 2' already"),
+        ("Supplier,item 2,", "Workshop,item 2,", 2, "Line 5: 'Workshop' has answered 'item 2' already"),
         ("51,41", "51,42", 2, "Line 5: the true value of 'item 2' is 42"),
         ("95%", "most", 2, "no 95% column"),
-        ("Ben,item 2,", "Ben,iten 2,", 0, "Not every source answered 'item 2'"),
+        ("Supplier,item 2,", "Supplier,iten 2,", 0, "Not every source answered 'item 2'"),
     ],
 )
 def test_pool_names_what_is_wrong_with_a_table(cli, panel, old, new, status, said):

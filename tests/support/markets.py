@@ -39,11 +39,11 @@ TRUTHS = (35, 41, 43, 45, 47, 52, 54, 56, 58, 65)
 
 
 def write_panel(path):
-    """Anna is calibrated. Ben's intervals are so narrow that all true values fall outside. One question is open."""
+    """Workshop is calibrated. Supplier's intervals are so narrow that all true values fall outside. One question is open."""
     lines = [
         f"{name},item {count},{quantiles},{truth}"
         for count, truth in enumerate((*TRUTHS, ""), 1)
-        for name, quantiles in (("Anna", "40,50,60"), ("Ben", "48,49,51"))
+        for name, quantiles in (("Workshop", "40,50,60"), ("Supplier", "48,49,51"))
     ]
     path.write_text("\n".join(["expert,quantity,5%,50%,95%,true value", *lines]) + "\n")
     return path

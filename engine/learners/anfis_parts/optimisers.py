@@ -160,7 +160,7 @@ class StepSize:
         changes = np.sign(np.diff(self._errors)).tolist()
         if changes == [-1, -1, -1, -1]:
             self.length *= 1.1
-        elif changes == [1, -1, 1, -1]:
+        elif changes in ([1, -1, 1, -1], [-1, 1, -1, 1]):
             self.length *= 0.9
 
     def along(self, direction: Floats) -> Floats:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats
-from .consequents import EXACT, Design, Fit, choose_ridge
+from .consequents import EXACT, Design, Fit, Model, choose_ridge
 from .layouts import clusters, grid, is_bounded
 from .optimisers import Epoch, Problem, clearly_better, variable_projection
 from .options import SetShape
@@ -75,7 +75,7 @@ class Search:
         self.regression = self._assess(grid(self.scaling, {}, self.shape))
         self.best = self.regression
         fit = problem.fit(self.best.premises, self.best.premises.start)
-        self.epoch = Epoch.of(fit)
+        self.epoch, self._plain = Epoch.of(fit), fit.model
         self._plain_errors = fit.row_errors
         self._residuals = fit.residuals
 
@@ -195,6 +195,17 @@ class Search:
             for leader, miss in misses.items()
         }
 
+    def _later_error(self, model: Model) -> float:
+        """On the last fifth of the rows, with the equations fitted to those before.
+
+        Leaving one row out tests interpolation, but a series with a trend asks a model to extrapolate.
+        """
+        sample = self.problem.sample
+        earlier = np.arange(len(sample)) < len(sample) * 4 // 5
+        fit = replace(self.problem, sample=sample.take(earlier)).fit(model.premises, model.values)
+        later = Design(model.premises, model.values, sample.take(~earlier))
+        return float(np.mean((later.targets - fit.coefficients @ later.columns) ** 2))
+
     def run(self) -> Generator[tuple[Epoch, float], None, Premises]:
         """Assess many untuned structures, tune the best few for a moment, and return the winner, untuned."""
         yield self.epoch, 0.0
@@ -228,4 +239,6 @@ class Search:
                 if tuned.cost < self.best.cost and clearly_better(epoch.row_errors, self._plain_errors):
                     self.best, self.epoch = tuned, epoch
                 yield self.epoch, 0.6 + 0.4 * number / len(finalists)
+        if self.scaling.data.ordered and self._later_error(self.epoch.model) > self._later_error(self._plain):
+            return self.regression.premises
         return self.best.premises

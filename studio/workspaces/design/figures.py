@@ -14,7 +14,8 @@ def sets(project: Project, names: list[str]) -> SetsPlot:
     system, plot = system_of(project), SetsPlot()
     require(system.variables, "The system has no variables")
     data = attached_data(project)
-    first = named_axes(system, data, []).x if system.inputs and system.outputs else 0
+    leading = named_axes(system, data, []).x if system.inputs and system.outputs else 0
+    first = next((i for i in (leading, *range(len(system.variables))) if system.variables[i].terms), leading)
     plot.set_variable(system.variables[variable_called(system, names[0]) if names else first], data)
     return plot
 
