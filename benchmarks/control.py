@@ -75,9 +75,9 @@ def drag():
     from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
     from PySide6.QtTest import QTest
 
-    from fuzzystudio.studio.application import start_qt
+    from fuzzystudio.studio.application import keep_responsive, start_qt
 
-    start_qt()
+    _app, _collector = start_qt(), keep_responsive()
     from fuzzystudio.studio.window import Window
 
     def wait(seconds):

@@ -43,7 +43,7 @@ def large_table(path):
 def measure(path, learner, button):
     from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 
-    from fuzzystudio.studio.application import keep_responsive, start_qt
+    from fuzzystudio.studio.application import keep_responsive, load_kernels_soon, start_qt
 
     start_qt()
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, os.environ["SCRATCH"])
@@ -52,6 +52,7 @@ def measure(path, learner, button):
     collector = keep_responsive()
     window = Window()
     window.show()
+    load_kernels_soon()
     workspace = window.show_workspace("train")
 
     def watch(begin):

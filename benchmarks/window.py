@@ -104,13 +104,13 @@ def main():
         "s",
         2,
     )
-    from driving import choose, click, click_cell, click_tab, go_to, pick, press, settle, type_in
+    from driving import choose, click, click_cell, click_tab, go_to, pause, pick, press, settle, type_in
     from PySide6.QtCore import Qt
 
     from fuzzystudio.projects import load_system
     from fuzzystudio.projects.project import Project
     from fuzzystudio.studio import recovery
-    from fuzzystudio.studio.application import keep_responsive, start_qt
+    from fuzzystudio.studio.application import keep_responsive, load_kernels_soon, start_qt
 
     _app, _collector = start_qt(), keep_responsive()
     from fuzzystudio.studio.window import Window
@@ -119,6 +119,9 @@ def main():
         recovery.recovery_folder = lambda: Path(copies)
         window = Window()
         window.show()
+        load_kernels_soon()
+        # As long as it takes a quick user to choose a file.
+        pause(2000)
         window.document.open(Project.of(load_system(Path(__file__).parents[1] / "tests" / "data" / "pd.fis")))
         design = go_to(window, "Design")
         design.variables.editor.select(3)
@@ -133,6 +136,12 @@ def main():
                 at_least=True,
             )
             click(design.surface.solid)
+        window.document.edit_system("MATLAB mode", replace(window.document.system, samples=101))
+        settle(window)
+        rate, side = frames_a_second(design.variables.editor, design.surface.map)
+        report(
+            f"The same in MATLAB mode, on numpy, {side}×{side} samples", rate, "frames/s", 30, at_least=True
+        )
 
         window.document.open(Project.of(large_system()))
         settle(window)
@@ -153,7 +162,7 @@ def main():
             "edit a cell": edit_a_cell,
             "undo": lambda: click(window.button("Undo")),
             "sort": lambda: rules.table.horizontalHeader().setSortIndicator(6, Qt.SortOrder.DescendingOrder),
-            "filter": lambda: type_in(rules.filter, "input 2 is level 3"),
+            "filter": lambda: [press(rules.filter, character) for character in "input 2 is level 3"],
             "move the probe": lambda: type_in(design.probe.fields[2], 3.3),
             "show the matrix": lambda: (
                 click_tab(rules.tabs, "Matrix"),

@@ -40,10 +40,10 @@ def save_project(project: Project, path: Path | str) -> None:
     path = Path(path)
     with replacing(path) as temporary:
         content = _plain(replace(project, tables={}))
-        # A file that would not open must never replace one that does.
-        reopened = _validated(Project, _parsed(_compact(content)), ())
-        _check_keys(replace(reopened, tables=project.tables))
         del content["tables"]
+        # A file that would not open must never replace one that does.
+        reopened = _validated(Project, _parsed("".join(_indented(content, ""))), ())
+        _check_keys(replace(reopened, tables=project.tables))
         tables = {}
         for key, table in project.tables.items():
             stored = store(table, path.resolve().parent)

@@ -66,16 +66,23 @@ def keep_responsive() -> object:
     """Settings without which a busy engine thread freezes or crashes the window. Keep what this returns."""
     from PySide6.QtCore import QTimer
 
+    modules = len(sys.modules)
+
     def collect() -> None:
-        if due := [
+        nonlocal modules
+        if len(sys.modules) != modules:
+            # What imports have made lives for good, and scanning it would stall the window.
+            modules = len(sys.modules)
+            gc.freeze()
+        elif due := [
             age
             for age, pair in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True))
             if pair[0] > pair[1]
         ]:
             gc.collect(due[-1])
 
-    sys.setswitchinterval(0.0005)
-    # What is loaded by now lives for good, and scanning it would stall the window.
+    # The window gives up the GIL at each call into Qt, and waits this long for a busy worker to hand it back.
+    sys.setswitchinterval(0.0001)
     gc.freeze()
     # Left to itself, Python's collector may destroy a widget on the engine thread.
     gc.disable()
@@ -83,6 +90,18 @@ def keep_responsive() -> object:
     timer.timeout.connect(collect)
     timer.start()
     return timer
+
+
+def load_kernels_soon() -> None:
+    """While the user looks around. Left until it is needed, loading would halve the frames of the first drag."""
+    from PySide6.QtCore import QTimer
+
+    def start() -> None:
+        from ..engine.kernels import wait_for_kernels
+
+        wait_for_kernels(0)
+
+    QTimer.singleShot(300, start)
 
 
 def open_window(path: Path | None) -> int:
@@ -98,6 +117,7 @@ def open_window(path: Path | None) -> int:
     # A fault in a view is shown, and the window goes on.
     sys.excepthook = lambda kind, error, trace: window.message.error(explain_failure(error))
     window.show()
+    load_kernels_soon()
     if path:
         window.files.open_path(path)
     status = app.exec()

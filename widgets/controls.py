@@ -3,9 +3,11 @@
 import html
 import math
 from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import product
 from typing import Any, Literal
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -46,11 +48,17 @@ def caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
+@cache
 def icon(name: str, colour: str = "#738092") -> QIcon:
     """A Material Design icon, by default in a grey that reads in light and in dark."""
     import qtawesome
 
-    return qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=QColor(128, 128, 128, 80))
+    drawn = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=QColor(128, 128, 128, 80))
+    # As pictures, or Python would draw a plot's button anew in every frame.
+    pictures = QIcon()
+    for side, mode in product((16, 18, 36), (QIcon.Mode.Normal, QIcon.Mode.Disabled)):
+        pictures.addPixmap(drawn.pixmap(QSize(side, side), mode), mode)
+    return pictures
 
 
 def swatch(colour: QColor) -> QIcon:

@@ -37,6 +37,8 @@ class MatrixView(QWidget):
         self._cursor: Cell = (0, 0)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        # The width of the rows' headings.
+        self._left = 0
         self.setAccessibleName("Matrix of rules. Space paints a cell, and Delete clears it")
 
     def set_cells(
@@ -48,20 +50,18 @@ class MatrixView(QWidget):
             column_names,
             entries,
         )
+        self._left = min(max(map(self.fontMetrics().horizontalAdvance, [corner, *row_names])) + 12, 150)
         # Past this, cells would be too small to hit, so the matrix scrolls instead.
-        self.setMinimumSize(int(self._left()) + 30 * len(column_names), 17 * (len(row_names) + 1))
+        self.setMinimumSize(self._left + 30 * len(column_names), 17 * (len(row_names) + 1))
         self.update()
 
-    def _left(self) -> float:
-        return min(max(map(self.fontMetrics().horizontalAdvance, [self.corner, *self.row_names])) + 12, 150)
-
     def _cell_size(self) -> tuple[float, float]:
-        width = (self.width() - self._left()) / max(len(self.column_names), 1)
+        width = (self.width() - self._left) / max(len(self.column_names), 1)
         return min(width, 130), min(self.height() / (len(self.row_names) + 1), 48)
 
     def box(self, row: int, column: int) -> QRectF:
         """A cell's pixels; -1 is the headings."""
-        (width, height), left = self._cell_size(), self._left()
+        (width, height), left = self._cell_size(), self._left
         return QRectF(
             left + column * width if column >= 0 else 0,
             (row + 1) * height,
@@ -71,7 +71,7 @@ class MatrixView(QWidget):
 
     def _cell_at(self, place: QPointF) -> Cell:
         width, height = self._cell_size()
-        return int(place.y() // height) - 1, int((place.x() - self._left()) // width)
+        return int(place.y() // height) - 1, int((place.x() - self._left) // width)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, (top, left), (bottom, right) = (

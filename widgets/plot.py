@@ -49,6 +49,7 @@ class Plot(pg.PlotWidget, Figure):
 
     def __init__(self, x_name: str = "", y_name: str = "", zoomable: bool = False) -> None:
         self._ready = False
+        self._painted_area: QRectF | None = None
         super().__init__(enableMenu=False)
         self.chart: Any = self.getPlotItem()
         self.view: Any = self.chart.getViewBox()
@@ -67,6 +68,8 @@ class Plot(pg.PlotWidget, Figure):
         self._key = QGraphicsTextItem(self.chart)
         self._key.document().setDocumentMargin(2)
         self.setMinimumSize(160, 110)
+        # The panel behind need not be painted with each frame.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         # A dropped file is the window's to take.
         self.setAcceptDrops(False)
         self.add_save_button()
@@ -136,7 +139,7 @@ class Plot(pg.PlotWidget, Figure):
     @property
     def area(self) -> QRectF:
         """The pixels between the axes."""
-        return self.view.mapRectToScene(self.view.rect())
+        return self._painted_area or self.view.mapRectToScene(self.view.rect())
 
     def _scales(self) -> tuple[float, float, float, float]:
         """The scale and the offset from values to pixels, across and then down."""
@@ -174,10 +177,13 @@ class Plot(pg.PlotWidget, Figure):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(self.font())
+        # Painting asks for it at every point.
+        self._painted_area = self.area
         painter.setClipRect(self.area)
         try:
             self.paint_over(painter)
         finally:
+            self._painted_area = None
             painter.restore()
 
     def repaint_soon(self) -> None:

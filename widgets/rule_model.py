@@ -63,6 +63,7 @@ class RuleModel(QAbstractTableModel):
         self.shown: Sequence[int] = ()
         self._sought = ""
         self._sorting: tuple[Field, bool] | None = None
+        self._order: tuple[object, Sequence[int]] = None, ()
 
     def set_system(self, system: System) -> bool:
         """Follow the system; say whether the columns have changed."""
@@ -87,7 +88,7 @@ class RuleModel(QAbstractTableModel):
         self.endResetModel()
 
     def _arranged(self) -> Sequence[int]:
-        system, shown = self.system, range(len(self.system.rules))
+        system, shown = self.system, self._sorted()
         for phrase in filter(None, (part.strip().casefold() for part in self._sought.split(","))):
             texts = {
                 (p, t): f" {v.name} is {term_name(v, t)}".casefold()
@@ -102,10 +103,21 @@ class RuleModel(QAbstractTableModel):
                 (side, p - first_output, t) for p, t in wanted for side in sides
             }
             shown = [index for index in shown if not named.isdisjoint(system.rules[index].references)]
-        if self._sorting and self._sorting[0] in self.fields:
-            field, descending = self._sorting
-            shown = sorted(shown, key=lambda index: self._sort_key(index, field), reverse=descending)
         return shown
+
+    def _sorted(self) -> Sequence[int]:
+        """Kept, or each letter typed into the filter would sort all rules again."""
+        order = range(len(self.system.rules))
+        if not (self._sorting and self._sorting[0] in self.fields):
+            return order
+        field, descending = self._sorting
+        basis = self._sorting, self.system.rules, self.strengths if field.kind == "strength" else ()
+        if basis != self._order[0]:
+            self._order = (
+                basis,
+                sorted(order, key=lambda index: self._sort_key(index, field), reverse=descending),
+            )
+        return self._order[1]
 
     def _sort_key(self, index: int, field: Field) -> Any:
         rule = self.system.rules[index]

@@ -1,6 +1,7 @@
 """A surface in three dimensions, turned with the mouse. QPainter draws it, so it needs no OpenGL."""
 
 import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
@@ -9,13 +10,13 @@ from ..engine.arrays import Floats
 from ..engine.sentences import number
 from ..engine.surfaces import Surface
 from .figure import Figure, Numbers
-from .markers import HEAT, polygon
+from .markers import HEAT
 from .plot import ARROWS, pen, shortened
 from .surface_map import surface_numbers
 from .theme import colours, faded
 
 # The surface to give it has this many samples a side.
-MESH_RESOLUTION = 31
+MESH_RESOLUTION = 25
 HEIGHT = 0.7
 _BRUSHES = [QBrush(QColor(*colour)) for colour in HEAT.tolist()]
 
@@ -77,12 +78,17 @@ class SurfaceMesh(QWidget, Figure):
         shades = np.round(np.clip(points[..., 2].mean(axis=1), 0, 1) * 255).astype(int)
         projected = self._project(points)
         order = np.argsort(-projected[..., 2].mean(axis=1))
-        corners_in_order = polygon(*projected[order, :, :2].reshape(-1, 2).T)
+        # One polygon, refilled through numpy: making one for each facet would take most of the frame.
+        facet = create_qpolygonf(4)
+        vertices = ndarray_from_qpolygonf(facet)
         brushes = [*_BRUSHES, QBrush(QColor(colours().muted), Qt.BrushStyle.BDiagPattern)]
         painter.setPen(pen(faded("#000000", 0.14)))
-        for place, shade in enumerate(np.where(hatched, -1, shades)[order].tolist()):
+        for own, shade in zip(
+            projected[order, :, :2], np.where(hatched, -1, shades)[order].tolist(), strict=True
+        ):
+            vertices[:] = own
             painter.setBrush(brushes[shade])
-            painter.drawConvexPolygon(QPolygonF(corners_in_order.mid(4 * place, 4)))
+            painter.drawConvexPolygon(facet)
 
     def _paint_axes(self, painter: QPainter, surface: Surface, y: int) -> None:
         look, inputs = colours(), surface.system.inputs

@@ -39,7 +39,7 @@ TRUTHS = (35, 41, 43, 45, 47, 52, 54, 56, 58, 65)
 
 
 def write_panel(path):
-    """Workshop is calibrated. Supplier's intervals are so narrow that all true values fall outside. One question is open."""
+    """Workshop is calibrated, and Supplier so narrow that all true values fall outside. One question is open."""
     lines = [
         f"{name},item {count},{quantiles},{truth}"
         for count, truth in enumerate((*TRUTHS, ""), 1)

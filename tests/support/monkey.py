@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import sys
 import tempfile
 import threading
@@ -95,6 +96,8 @@ class Monkey:
         self.window, self.random, self.folder = window, random.Random(seed), Path(folder)
         self.log, self.faults = deque(maxlen=12), []
         self.start = window.document.settled
+        # A copy, since Save writes to the file that is open.
+        self.files = [*FILES, Path(shutil.copy(DATA / "format-1.fuzzy", folder))]
         window.document.replaced.connect(lambda: setattr(self, "start", window.document.settled))
 
     def answer(self, parent, question, *rest):
@@ -104,7 +107,7 @@ class Monkey:
         if len(rest) == 2:
             return self.folder / f"saved{suffix}"
         return self.random.choice(
-            [path for path in FILES if any(path.suffix in kind for kind in rest[0].values())] or [None]
+            [path for path in self.files if any(path.suffix in kind for kind in rest[0].values())] or [None]
         )
 
     def run(self, actions):
@@ -126,7 +129,7 @@ class Monkey:
         elif popup := QApplication.activePopupWidget():
             popup.close()
         elif chance < 0.02:
-            self.log.append(f"drop {(path := self.random.choice(FILES)).name}")
+            self.log.append(f"drop {(path := self.random.choice(self.files)).name}")
             drop(window, path)
         elif chance < 0.035:
             self.log.append("close dialogs")
@@ -205,7 +208,7 @@ class Monkey:
 
 
 def main(actions, seed=0):
-    os.environ["QT_LOGGING_RULES"] = "default.warning=false"
+    os.environ["QT_LOGGING_RULES"] = "default.warning=false;qt.widgets.*=false"
     from PySide6.QtCore import QSettings
 
     from fuzzystudio.studio import dialogs, engine_thread, recovery
