@@ -111,6 +111,11 @@ class LiveSurface(QWidget):
             self._select(axes)
             self.refresh()
 
+    def _current_design(self) -> object:
+        """What the axes belong to."""
+        document, system = self.document, self.document.model or System()
+        return document.generation, document.project.current_design, len(system.inputs), len(system.outputs)
+
     def refresh(self) -> None:
         system = self.document.model or System()
         inputs = list(enumerate(variable.name for variable in system.inputs))
@@ -118,12 +123,7 @@ class LiveSurface(QWidget):
         self.y_choice.offer([*inputs, (None, "(a curve)")])
         self.output_choice.offer(enumerate(output.name for output in system.outputs))
         self._output_part.setVisible(len(system.outputs) > 1)
-        design = (
-            self.document.generation,
-            self.document.project.current_design,
-            len(inputs),
-            len(system.outputs),
-        )
+        design = self._current_design()
         if design != self._design and self.axes:
             self._select(
                 default_axes(
@@ -162,13 +162,15 @@ class LiveSurface(QWidget):
         return work
 
     def _show(self, surface: Surface, design: object) -> None:
-        if design == self._design:
+        # Out of sight, a view is not told that its model has gone.
+        if design == self._design == self._current_design():
             self.computed.emit(surface)
+        elif self._asked and self._asked[0] is surface.system:
+            self._asked = None
 
     def probe_place(self) -> tuple[float, float] | None:
         axes, probe = self.axes, self.document.probe
-        # A surface may arrive after its model has been removed.
-        if axes is None or not len(probe):
+        if axes is None:
             return None
         return probe[axes.x], 0.0 if axes.y is None else probe[axes.y]
 
