@@ -4,11 +4,13 @@ import errno
 import os
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import pytest
 from driving import click, go_to, settle, type_in, wait_until
 from places import ROOT
+from PySide6.QtWidgets import QPushButton
 
 from fuzzystudio.projects.examples import examples
 from fuzzystudio.projects.project_file import load_project, save_project
@@ -150,3 +152,26 @@ def test_a_fault_in_live_work_is_shown_and_the_window_goes_on(window, saved):
     assert "ZeroDivisionError" in window.message.text()
     click(window.button("Save"))
     assert first_term(load_project(saved)) == "edited"
+
+
+@pytest.mark.parametrize(
+    ("example", "workspace", "button"),
+    [
+        ("iris", "train", "Train"),
+        ("iris", "train", "Find the best model"),
+        ("switching_plant", "filter", "Run"),
+        ("cart_pole", "reinforcement", "Learn"),
+    ],
+)
+def test_closing_during_a_job_ends_it_unfinished(window, answers, example, workspace, button):
+    window.files.open_example(examples()[example])
+    settle(window)
+    shown = window.show_workspace(workspace)
+    settle(window)
+    click(next(each for each in shown.findChildren(QPushButton) if each.text() == button))
+    before = window.document.settled
+    assert window.engine.has_jobs
+    answers.append("Discard")
+    assert window.close()
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("engine-")]
+    assert window.document.settled.runs == before.runs
