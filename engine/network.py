@@ -181,7 +181,7 @@ def _rules_as_network(system: System, row: Floats, output: int) -> Network:
             first,
             memberships,
             firings,
-            Layer("3 Normalised", tuple(Node("", f"{share:.2f}", share) for share in shares), crossing),
+            Layer("3 Shares", tuple(Node("", f"{share:.2f}", share) for share in shares), crossing),
             Layer(
                 "4 Consequents",
                 tuple(Node("", f"× {number(f)}", s) for f, s in zip(consequents, shares, strict=True)),

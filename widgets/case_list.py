@@ -103,6 +103,7 @@ class CaseList(QTableView):
         self.cases.endResetModel()
         for column in range(min(self.cases.columnCount(), 30)):
             self.resizeColumnToContents(column)
+            self.setColumnWidth(column, self.columnWidth(column) + 10)
 
     def select_case(self, case: int | None) -> None:
         with QSignalBlocker(self):

@@ -168,6 +168,8 @@ class Message(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setWordWrap(True)
+        # Padding is read only at the first polish, so the label has a style from the start.
+        self.setProperty("style", "note")
         self.hide()
 
     def say(self, text: str, style: Style = "note") -> None:

@@ -128,11 +128,13 @@ class StepView(QWidget):
     def _show_sets(self, system: System) -> None:
         self._sets_of = system
         drawn = {
-            v.name: v for v in (*system.inputs, *(out for out in system.outputs if out.kind == "mamdani"))
+            v.name: v
+            for v in (*system.inputs, *(out for out in system.outputs if out.kind == "mamdani"))
+            if v.terms
         }
         self.variable.offer((name, name) for name in drawn)
-        name = self._pinned.get(self.variable)
-        self.variable.select(name if name in drawn else self.across.value)
+        wishes = self._pinned.get(self.variable), self.across.value, self.up.value
+        self.variable.select(next((name for name in wishes if name in drawn), None))
         self.sets.set_variable(drawn.get(self.variable.value), self._sample)
 
 
