@@ -32,7 +32,8 @@ ARROWS = {
 
 def pen(colour: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
     result = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
-    result.setCosmetic(True)
+    # A hairline stays one device pixel wide, which Qt draws far faster. Wider lines follow the screen's density.
+    result.setCosmetic(width <= 1)
     return result
 
 
