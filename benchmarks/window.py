@@ -1,4 +1,4 @@
-"""The real window: time to open, frames a second under a drag, and stalls with 10,000 rules.
+"""The real window: time to open, frames a second under a drag, also over data, and stalls with 10,000 rules.
 
 Run it on a screen, or under `xvfb-run`.
 """
@@ -10,6 +10,8 @@ import time
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+
+import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
@@ -97,6 +99,15 @@ def large_system():
     )
 
 
+def million_rows():
+    from fuzzystudio.projects.examples._learning import trained
+    from fuzzystudio.projects.tables import table_from_columns
+
+    a, b, c, noise = np.random.default_rng(0).normal(size=(4, 1_000_000)).round(3)
+    classes = np.where(a + b**2 + 0.3 * noise > 1, "high", "low")
+    return trained(table_from_columns("large", {"a": a, "b": b, "c": c, "class": classes}))
+
+
 def main():
     report(
         "Opening, from the command to the first painting",
@@ -108,6 +119,7 @@ def main():
     from PySide6.QtCore import Qt
 
     from fuzzystudio.projects import load_system
+    from fuzzystudio.projects.examples import examples
     from fuzzystudio.projects.project import Project
     from fuzzystudio.studio import recovery
     from fuzzystudio.studio.application import keep_responsive, load_kernels_soon, start_qt
@@ -143,6 +155,15 @@ def main():
             f"The same in MATLAB mode, on numpy, {side}×{side} samples", rate, "frames/s", 30, at_least=True
         )
 
+        for name, project in (("Wisconsin", examples()["wisconsin"].build), ("a million rows", million_rows)):
+            window.document.open(project())
+            inspect = go_to(window, "Inspect")
+            settle(window)
+            inspect.sets.select(0)
+            rate, _ = frames_a_second(inspect.sets, inspect.views.map)
+            print(f"Decision plot under a drag, {name}: {rate:.1f} frames/s")
+
+        go_to(window, "Design")
         window.document.open(Project.of(large_system()))
         settle(window)
         rules, matrix = design.rules, design.rules.matrix

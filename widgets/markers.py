@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
 
 from ..engine.arrays import Booleans, Floats
 from .plot import pen
@@ -19,10 +19,10 @@ DIVERGING: np.ndarray = pg.ColorMap(None, ["#1f5fa8", "#f2f2f2", "#c85a00"]).get
 )  # pyright: ignore
 PICK_PIXELS = 7
 
-_GAP = (np.nan, np.nan)
+# The two ends of each stroke.
 _MARKS = {
-    "cross": np.array([(-4, -4), (4, 4), _GAP, (-4, 4), (4, -4), _GAP]),
-    "square": np.array([(-5, -5), (5, -5), (5, 5), (-5, 5), (-5, -5), _GAP]),
+    "cross": np.array([(-4, -4), (4, 4), (-4, 4), (4, -4)]),
+    "square": np.array([(-5, -5), (5, -5), (5, -5), (5, 5), (5, 5), (-5, 5), (-5, 5), (-5, -5)]),
 }
 
 
@@ -57,11 +57,38 @@ def paint_dots(painter: QPainter, across: Floats, down: Floats, fills: np.ndarra
         paint(codes == code, QColor(*fills[first].tolist()), size)
 
 
+class DotLayer:
+    """Dots that are kept as a picture while they stay as they are: in a drag, drawing them is most of a frame."""
+
+    def __init__(self) -> None:
+        self._picture, self._drawn = QImage(), ()
+
+    def paint(self, painter: QPainter, across: Floats, down: Floats, fills: np.ndarray, rim: QColor) -> None:
+        if painter.paintEngine().type() != QPaintEngine.Type.Raster:
+            paint_dots(painter, across, down, fills, rim)
+            return
+        size, ratio = (
+            painter.clipBoundingRect().toAlignedRect().bottomRight(),
+            painter.device().devicePixelRatio(),
+        )
+        drawn = across.tobytes(), down.tobytes(), fills.tobytes(), rim, size, ratio
+        if drawn != self._drawn:
+            self._drawn = drawn
+            self._picture = QImage(
+                QSize(size.x(), size.y()) * ratio, QImage.Format.Format_ARGB32_Premultiplied
+            )
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(0)
+            with QPainter(self._picture) as own:
+                own.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_dots(own, across, down, fills, rim)
+        painter.drawImage(0, 0, self._picture)
+
+
 def paint_marks(painter: QPainter, across: Floats, down: Floats, mark: Literal["cross", "square"]) -> None:
     vertices = (np.column_stack([across, down])[:, None] + _MARKS[mark]).reshape(-1, 2)
-    painter.strokePath(
-        pg.arrayToQPath(vertices[:, 0], vertices[:, 1], connect="finite"), pen(colours().text, 1.5)
-    )
+    painter.setPen(pen(colours().text, 1.5))
+    painter.drawLines(polygon(*vertices[np.isfinite(vertices).all(axis=1)].T))
 
 
 def polygon(across: Floats, down: Floats) -> QPolygonF:

@@ -13,7 +13,7 @@ from ..engine.rule_boxes import Box, Span
 from ..engine.sentences import number
 from ..engine.surfaces import Surface, extent, typed_value
 from .figure import Numbers
-from .markers import HEAT, heat_colours, nearest, paint_dots, paint_marks
+from .markers import HEAT, DotLayer, heat_colours, nearest, paint_marks
 from .plot import ARROWS, KeyEntry, Plot, pen, shortened
 from .theme import SERIES, colours, faded, series_colour
 
@@ -44,7 +44,7 @@ class SurfaceMap(Plot):
         self.surface: Surface | None = None
         self.cases: Cases | None = None
         self._probe: tuple[float, float] | None = None
-        self._image = QImage()
+        self._image, self._dots = QImage(), DotLayer()
         self._contours = self._uncovered = np.empty((0, 2))
         self._dragging = False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -154,7 +154,7 @@ class SurfaceMap(Plot):
             if surface.strength is None
             else _class_colours(cases.targets)
         )
-        paint_dots(
+        self._dots.paint(
             painter,
             across,
             down,

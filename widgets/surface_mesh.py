@@ -27,6 +27,7 @@ class SurfaceMesh(QWidget, Figure):
         self.surface: Surface | None = None
         self.azimuth, self.elevation = 35.0, 28.0
         self._held_at = QPointF()
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Surface in three dimensions")
