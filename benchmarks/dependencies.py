@@ -2,10 +2,10 @@
 
     python benchmarks/dependencies.py [PEERS] [--quick]
 
-PEERS is an environment with pgmpy, by default ~/.cache/fuzzystudio-peers. Make it once:
+PEERS is an environment with pgmpy, by default ~/.cache/fuzzystudio-pgmpy. Make it once:
 
-    python -m venv ~/.cache/fuzzystudio-peers
-    ~/.cache/fuzzystudio-peers/bin/pip install pgmpy==1.1.2
+    python -m venv ~/.cache/fuzzystudio-pgmpy
+    ~/.cache/fuzzystudio-pgmpy/bin/pip install pgmpy==1.1.2
 
 The rows come from a random network of 100 attributes, or 20 with --quick. Times are CPU seconds on one thread,
 but for the whole command, which is wall time and needs a quiet machine.
@@ -134,7 +134,7 @@ def main(peers, quick, scratch):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("peers", nargs="?", type=Path, default=Path.home() / ".cache" / "fuzzystudio-peers")
+    parser.add_argument("peers", nargs="?", type=Path, default=Path.home() / ".cache" / "fuzzystudio-pgmpy")
     parser.add_argument("--quick", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

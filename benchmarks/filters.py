@@ -105,6 +105,7 @@ def window():
     from driving import choose, click, go_to, pause
     from PySide6.QtCore import QEvent, QObject
 
+    from fuzzystudio.studio import dialogs
     from fuzzystudio.studio.window import Window
 
     class FrameCounter(QObject):
@@ -134,7 +135,8 @@ def window():
 
     early = run_to(LONG_RUN // 10)
     seconds, busy, frames, growth = run_to(LONG_RUN) - early
-    studio.engine.close()
+    dialogs.ask = lambda *_: "Discard"
+    studio.close()
     rate = frames / seconds
     print(f"The window at full speed, from step {LONG_RUN // 10:,} to {LONG_RUN:,} ({seconds:.0f} s):")
     print(
