@@ -116,7 +116,11 @@ def open_window(path: Path | None) -> int:
     window = Window()
     # A fault in a view is shown, and the window goes on.
     sys.excepthook = lambda kind, error, trace: window.message.error(explain_failure(error))
-    window.show()
+    # On a small screen, the title bar would push the window's foot out of sight.
+    if window.screen().availableSize().height() < window.height() + 40:
+        window.showMaximized()
+    else:
+        window.show()
     load_kernels_soon()
     if path:
         window.files.open_path(path)

@@ -33,7 +33,7 @@ ARROWS = {
 def pen(colour: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
     result = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
     # A hairline stays one device pixel wide, which Qt draws far faster. Wider lines follow the screen's density.
-    result.setCosmetic(width <= 1)
+    result.setCosmetic(result.widthF() <= 1)
     return result
 
 

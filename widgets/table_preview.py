@@ -154,7 +154,7 @@ class TablePreview(QWidget):
         lines = sum(
             metrics.horizontalAdvance(note) // width + 1 for note in self.notes.toPlainText().splitlines()
         )
-        notes = min(lines * (metrics.lineSpacing() + 1) + 12, height // 4)
+        notes = min(lines * (metrics.lineSpacing() + 1) + 16, height // 4)
         listed = min((self._columns.rowCount() + 1) * _ROW_HEIGHT + 6, height - notes - 5 * _ROW_HEIGHT)
         self._parts.setSizes([listed, notes, height - listed - notes - 2 * self._parts.handleWidth()])
 
