@@ -151,7 +151,8 @@ class Plot(pg.PlotWidget, Figure):
 
     def to_pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         across, left, down, bottom = self._scales()
-        return np.asarray(x) * across + left, np.asarray(y) * down + bottom
+        with np.errstate(over="ignore"):
+            return np.asarray(x) * across + left, np.asarray(y) * down + bottom
 
     def pixel(self, x: float, y: float) -> QPointF:
         across, left, down, bottom = self._scales()

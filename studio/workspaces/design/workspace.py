@@ -26,6 +26,9 @@ from .rules_panel import RulesPanel
 from .surface_panel import SurfacePanel
 from .variables_panel import VariablesPanel
 
+# With more, the firing strengths wait for the release, and the surface gets their time.
+MOST_RULES_EXPLAINED_IN_A_DRAG = 1000
+
 
 class DesignWorkspace(Workspace):
     def __init__(self, document: Document, engine: EngineThread) -> None:
@@ -82,7 +85,10 @@ class DesignWorkspace(Workspace):
         self.rules.refresh(system)
         self.surface.refresh()
         self.probe.set_probe(system.inputs, probe)
-        self.engine.live(self, lambda: explain(system, probe), lambda found: self._show_answer(system, found))
+        if len(system.rules) <= MOST_RULES_EXPLAINED_IN_A_DRAG or not self.document.is_previewing:
+            self.engine.live(
+                self, lambda: explain(system, probe), lambda found: self._show_answer(system, found)
+            )
         position = self.variables.position
         if position is not None and position < len(probe):
             self.variables.editor.set_probe(probe[position])
