@@ -89,7 +89,8 @@ class LiveSurface(QWidget):
 
     @property
     def axes(self) -> Axes | None:
-        if self.x_choice.value is None or self.output_choice.value is None:
+        """None also while the drop-downs still list another model's variables."""
+        if None in (self.x_choice.value, self.output_choice.value) or self._design != self._current_design():
             return None
         return Axes(self.x_choice.value, self.y_choice.value, self.output_choice.value)
 
@@ -124,13 +125,13 @@ class LiveSurface(QWidget):
         self.output_choice.offer(enumerate(output.name for output in system.outputs))
         self._output_part.setVisible(len(system.outputs) > 1)
         design = self._current_design()
-        if design != self._design and self.axes:
+        is_new, self._design = design != self._design, design
+        if is_new and self.axes:
             self._select(
                 default_axes(
                     as_learned(self.document.project) or system, attached_data(self.document.project)
                 )
             )
-        self._design = design
         if (axes := self.axes) is None:
             self._asked = None
             self.computed.emit(None)

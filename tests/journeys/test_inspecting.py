@@ -1,12 +1,15 @@
 """Inspect, for classes and for numbers."""
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from driving import choose, click, click_cell, click_tab, go_to, settle, type_in
 from places import EXAMPLES
 from PySide6.QtWidgets import QApplication
+
+from fuzzystudio.projects.examples import examples
 
 
 def inspect_example(window, name):
@@ -108,3 +111,15 @@ def test_a_learned_function_shows_its_fit_residuals_layers_and_equations(window)
     type_in(inspect.probe.fields[3], 9000)
     settle(window)
     assert "Extrapolation: weight lies outside 1613 to 5140" in inspect.reasons.toPlainText()
+
+
+def test_a_result_that_arrives_after_the_inputs_have_gone_is_dropped(window):
+    window.files.open_example(examples()["iris"])
+    settle(window)
+    click(window.button("Design"))
+    click(window.button("Inspect"))
+    system = window.document.system
+    window.document.edit_system("Edit", replace(system, rules=system.rules[1:]))
+    window.document.edit_system("Edit", replace(system, inputs=(), rules=()))
+    settle(window)
+    assert go_to(window, "Inspect").views.live.probe_place() is None
