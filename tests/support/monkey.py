@@ -85,8 +85,9 @@ ACTIONS_PER_ROUND = 100
 
 
 def content(project):
-    """A project without where the user happens to be looking."""
-    return replace(project, view=View(), current_design=None, current_table=None)
+    """A project without where the user is looking, or the network that follows from the choices in Dependencies."""
+    choices = project.dependencies and replace(project.dependencies, network=None, learned_from="")
+    return replace(project, view=View(), current_design=None, current_table=None, dependencies=choices)
 
 
 class Monkey:
