@@ -92,6 +92,8 @@ class ProjectPanel(QWidget):
         self.tree.itemActivated.connect(self._open)
         self.tree.itemChanged.connect(self._rename, Qt.ConnectionType.QueuedConnection)
         document.changed.connect(self.refresh)
+        # Its entries were made for the project as it was, and would undo what a job has added since.
+        document.changed.connect(self.menu.close)
         self.refresh()
 
     def refresh(self) -> None:

@@ -131,6 +131,8 @@ class RuleTable(QTableView):
         before = self.rules.system
         if before is system:
             return
+        # Its entries point at rules and terms by position.
+        self.menu.close()
         if self.rules.set_system(system) or names(before) != names(system):
             self._fit_columns()
         elif before.rules is system.rules:

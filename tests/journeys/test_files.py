@@ -53,6 +53,14 @@ def test_a_dropped_table_stays_in_a_workspace_that_reads_tables(window, name):
     assert window.document.settled.view.workspace == ("train" if name == "design" else name)
 
 
+def test_the_panels_menu_closes_when_a_job_changes_the_project(window, edited):
+    click(window.project_panel.more)
+    assert window.project_panel.menu.isVisible()
+    window.files.open_path(DATA / "gap.fis")
+    settle(window)
+    assert not window.project_panel.menu.isVisible()
+
+
 def test_closing_asks_about_unsaved_work(window, answers, edited, tmp_path):
     answers.append(None)
     assert not window.close()
