@@ -88,7 +88,7 @@ class DotLayer:
 def paint_marks(painter: QPainter, across: Floats, down: Floats, mark: Literal["cross", "square"]) -> None:
     vertices = (np.column_stack([across, down])[:, None] + _MARKS[mark]).reshape(-1, 2)
     painter.setPen(pen(colours().text, 1.5))
-    painter.drawLines(polygon(*vertices[np.isfinite(vertices).all(axis=1)].T))
+    painter.drawLines(polygon(*vertices[np.isfinite(vertices).all(axis=1)].T).toList())
 
 
 def polygon(across: Floats, down: Floats) -> QPolygonF:
