@@ -1,17 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test setup lock
+.PHONY: run test lint pytest setup lock
 
 run: setup
 	@$(BIN)/python scripts/run.py
 
+# pyright uses one core, so the tests run beside it.
 test: setup
+	@$(MAKE) --no-print-directory -j 2 lint pytest
+
+lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n 2 --dist loadfile
+
+pytest:
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 setup: .venv/ready
 	@$(BIN)/python scripts/system_libraries.py qt
@@ -19,7 +25,7 @@ setup: .venv/ready
 .venv/ready: pyproject.toml requirements-dev.txt
 	@$(PYTHON) scripts/system_libraries.py python
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --no-compile -r requirements-dev.txt
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	@touch $@
 
