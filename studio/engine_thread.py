@@ -56,6 +56,11 @@ class Job(QObject):
         """End at the next yield."""
         self.stopped = True
 
+    def abandon(self) -> None:
+        """Stop, and send no more signals."""
+        self.blockSignals(True)
+        self.stop()
+
     def _is_due(self) -> bool:
         ready = time.monotonic() >= self._resume_at and len(self._undelivered) < MAX_UNDELIVERED
         return not self._ended and (self.stopped or ready)
@@ -128,10 +133,8 @@ class EngineThread(QObject):
         return bool(self._jobs)
 
     def abandon(self) -> None:
-        """Stop every job and hear no more of it."""
         for job in self._jobs:
-            job.blockSignals(True)
-            job.stop()
+            job.abandon()
 
     def close(self) -> None:
         self._delivery.stop()

@@ -38,6 +38,5 @@ class LatestJob:
 
     def _abandon(self) -> None:
         if self._job:
-            self._job.blockSignals(True)
-            self._job.stop()
+            self._job.abandon()
         self._job = None

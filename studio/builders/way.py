@@ -96,6 +96,5 @@ class Way(QWidget):
 
     def abandon(self) -> None:
         if self._job:
-            self._job.blockSignals(True)
-            self._job.stop()
+            self._job.abandon()
             self._job = None

@@ -42,8 +42,7 @@ class Clusterer(QObject):
 
     def reset(self) -> None:
         if self.job:
-            self.job.blockSignals(True)
-            self.job.stop()
+            self.job.abandon()
         self.job, self.problem = None, ""
         self.frames: list[Analysis] = []
         self._asked: object = None

@@ -87,8 +87,7 @@ class Learner(QObject):
 
     def _abandon(self) -> None:
         if self.job:
-            self.job.blockSignals(True)
-            self.job.stop()
+            self.job.abandon()
         self.reset()
 
     def _start(self, work: Iterator[Any], keep: Callable[[Any], None]) -> None:

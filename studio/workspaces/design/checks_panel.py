@@ -52,8 +52,7 @@ class ChecksPanel(QWidget):
             self.found.emit(self.findings)
             return
         if self._job:
-            self._job.blockSignals(True)
-            self._job.stop()
+            self._job.abandon()
         self._checked, self._job = system, self.engine.start(checking(system))
         self._job.finished.connect(self._show)
         self._job.failed.connect(self.status.setText)
