@@ -1,4 +1,4 @@
-"""How two systems differ, and the Sugeno system nearest to a Mamdani one."""
+"""How two systems differ: in their answers, and in their sets and rules."""
 
 from collections import Counter
 from dataclasses import replace
@@ -9,56 +9,11 @@ from .arrays import Floats
 from .dataset import Column
 from .errors import require
 from .inference import infer
-from .model import Consequent, Output, Rule, System, Term, Variable, all_of, fuzzy
-from .sentences import counted, number, sentences, term_name
-from .shapes import Singleton
+from .model import Output, System, Term, Variable, fuzzy
+from .sentences import counted, number, sentences, term_names
 from .surfaces import Surface, random_rows, slice_rows
 
 SAMPLED_ROWS = 4000
-
-
-def to_sugeno(system: System) -> System:
-    """Each Mamdani set becomes a constant at the value that it gives when fired alone, and rules are averaged."""
-    require(
-        any(output.kind == "mamdani" for output in system.outputs),
-        "The system has no Mamdani output to convert",
-    )
-    outputs, rules = list(system.outputs), list(system.rules)
-    for index, output in enumerate(system.outputs):
-        if output.kind != "mamdani":
-            continue
-        tested = any(c.source == "output" and c.variable == index for rule in rules for c in rule.conditions)
-        require(
-            not tested, f"Other rules test the sets of {output.name}, which a Sugeno output does not have"
-        )
-        negated = sorted(
-            {c.term for rule in rules for c in rule.consequents if c.output == index and c.negated}
-        )
-        wanted = [(term, False) for term in range(len(output.terms))] + [(term, True) for term in negated]
-        terms = (
-            Term("not " * no + output.terms[term].name, Singleton(_alone(output, term, no)))
-            for term, no in wanted
-        )
-        defuzzifier = "weighted-average" if output.has_area else output.defuzzifier
-        aggregation = "sum" if output.has_area else output.aggregation
-        outputs[index] = replace(
-            output, kind="sugeno", terms=tuple(terms), defuzzifier=defuzzifier, aggregation=aggregation
-        )
-        for place, rule in enumerate(rules):
-            said = (
-                replace(c, term=wanted.index((c.term, c.negated)), negated=False) if c.output == index else c
-                for c in rule.consequents
-            )
-            rules[place] = replace(rule, consequents=tuple(said))
-    return replace(system, name=f"{system.name} (Sugeno)", outputs=tuple(outputs), rules=tuple(rules))
-
-
-def _alone(output: Output, term: int, negated: bool) -> float:
-    system = System(
-        outputs=(replace(output, fallback=None),), rules=(Rule(all_of(), (Consequent(0, term, negated),)),)
-    )
-    value = float(infer(system, np.empty((1, 0))).values[0, 0])
-    return output.peaks[term] if np.isnan(value) else float(f"{value:.12g}")
 
 
 def _counterpart(first: System, second: System, output: int) -> int:
@@ -70,7 +25,7 @@ def _counterpart(first: System, second: System, output: int) -> int:
     return found
 
 
-def rows_of_other(first: System, second: System, rows: Floats) -> Floats:
+def _rows_of_other(first: System, second: System, rows: Floats) -> Floats:
     """The first system's rows as the second reads them: inputs are matched by name, or failing that by place."""
     names = [variable.name for variable in first.inputs]
     unmatched = [variable.name for variable in second.inputs if variable.name not in names]
@@ -89,7 +44,7 @@ def rows_of_other(first: System, second: System, rows: Floats) -> Floats:
 
 def _both(first: System, second: System, rows: Floats, output: int) -> tuple[Floats, Floats]:
     other = _counterpart(first, second, output)
-    theirs = infer(second, rows_of_other(first, second, rows), in_sequence=False).values[:, other]
+    theirs = infer(second, _rows_of_other(first, second, rows), in_sequence=False).values[:, other]
     if classes := second.outputs[other].classes:
         known = first.outputs[output].classes
         theirs = Column("", theirs, classes).recoded(tuple(dict.fromkeys(known + classes)))
@@ -178,7 +133,7 @@ def _variable_changes(old: Variable, new: Variable) -> list[str]:
         for name, value in vars(old).items()
         if name in old.__dataclass_fields__ and name != "terms" and value != getattr(new, name, None)
     ]
-    before, after = ({term_name(v, index): term for index, term in enumerate(v.terms)} for v in (old, new))
+    before, after = (dict(zip(term_names(v), v.terms, strict=True)) for v in (old, new))
     for name in before | after:
         was, now = before.get(name), after.get(name)
         if not was or not now or (was.shape, was.height) != (now.shape, now.height):

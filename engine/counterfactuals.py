@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Booleans, Floats
+from .flags import has
 from .inference import infer
 from .model import System
 from .scoring import GUESSED
 from .sentences import shown_value
-from .shapes import CategorySet
 from .surfaces import random_rows
 
+# Each line is searched in this many steps, and then twice more within the step where the class changes.
 STEPS = 48
 BEST_KEPT = 6
 
@@ -36,10 +37,8 @@ def smallest_change(system: System, row: Floats) -> Counterfactual | None:
 
     def differs(rows: Floats) -> Booleans:
         result = infer(system, rows.reshape(-1, len(row)))
-        values, flags = result.values[:, output], result.flags[:, output]
-        return ((values != present) & ~np.isnan(values) & (flags & GUESSED.value == 0)).reshape(
-            rows.shape[:-1]
-        )
+        values, guessed = result.values[:, output], has(result.flags[:, output], GUESSED)
+        return ((values != present) & ~np.isnan(values) & ~guessed).reshape(rows.shape[:-1])
 
     def sizes(rows: Floats) -> Floats:
         return np.nansum(np.where(symbolic, np.abs(rows - row) > 0, np.abs(rows - row) / spans), axis=1)
@@ -90,14 +89,8 @@ def _goals(system: System, row: Floats) -> Floats:
         goals.append(ideal := row.copy())
         for condition in (c for c in rule.conditions if c.source == "input" and not c.hedges):
             variable = system.inputs[condition.variable]
-            shape = variable.terms[condition.term].shape
             if not variable.terms[condition.term].degree(row[condition.variable, None])[0] >= 1:
-                peak = (
-                    np.argmax(shape.degrees)
-                    if isinstance(shape, CategorySet)
-                    else variable.peaks[condition.term]
-                )
-                ideal[condition.variable] = np.clip(peak, *variable.range)
+                ideal[condition.variable] = np.clip(variable.best_value(condition.term), *variable.range)
     return np.vstack([*goals, random_rows(system, 100)])
 
 

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from .arrays import Floats
+from .defuzzifiers.weighted import term_value, tsukamoto_value
 from .encoding import decode
 from .firing import Firing
 from .flags import Flag, describe
-from .inference import term_value, trace, tsukamoto_value
+from .inference import trace
 from .model import Condition, Output, System
 from .sentences import condition_text, number, sentence, term_name
 

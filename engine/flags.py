@@ -35,6 +35,11 @@ def describe(flags: int) -> str:
     return "; ".join(words for flag, words in _WORDS.items() if int(flags) & flag)
 
 
+def has(flags: Flags, wanted: Flag) -> Booleans:
+    """Where any of the wanted flags is raised."""
+    return flags & wanted.value != 0
+
+
 def flagged(rows: Booleans, flag: Flag) -> Flags:
     """`flag` in the chosen rows, and 0 in the others."""
     return rows * np.uint8(flag)

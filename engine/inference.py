@@ -8,21 +8,19 @@ import numpy as np
 from . import kernels
 from .arrays import Booleans, Floats
 from .defuzzifiers import Conclusion, defuzzify
-from .defuzzifiers.classes import TIE_TOLERANCE, winner
+from .defuzzifiers.classes import winner
 from .defuzzifiers.layers import accumulate, merges_by_term
-from .defuzzifiers.weighted import term_value, tsukamoto_value, weighted
+from .defuzzifiers.weighted import weighted
 from .firing import Firing
-from .flags import Flag, Flags, flagged
+from .flags import Flag, Flags, flagged, has
 from .model import Output, System
 from .operators import hedged
 from .plan import plan_of
 from .shapes import ClassLabel
 
-__all__ = ["TIE_TOLERANCE", "Inference", "conclusions", "infer", "term_value", "trace", "tsukamoto_value"]
-
 # Rows that the kernel takes in one go. This bounds what the steps after it need.
 KERNEL_ROWS = 1 << 19
-_NO_VALUE = np.uint8(Flag.NO_RULE | Flag.UNDEFINED)
+_NO_VALUE = Flag.NO_RULE | Flag.UNDEFINED
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +86,7 @@ def _run_kernel(
     for index, output in enumerate(system.outputs):
         may_fill = seen & (kernels.REFERRED | Flag.NO_RULE.value)
         if output.kind != "classes" and (may_fill or output.clamp or output.keep_previous):
-            empty = result.flags[:, index] & _NO_VALUE != 0
+            empty = has(result.flags[:, index], _NO_VALUE)
             value = np.where(empty, np.nan, result.values[:, index])
             result.values[:, index] = value = _settle(system, index, value, empty, previous)
             result.flags[:, index] |= flagged(empty & ~np.isnan(value), Flag.FALLBACK)
@@ -110,10 +108,10 @@ def _evaluate(firing: Firing, previous: Floats | None) -> Inference:
         lost = np.isnan(value)
         for feeder in firing.plan.feeders[index]:
             flag |= flags[:, feeder] & (flagged(lost, Flag.NO_RULE) | np.uint8(Flag.FALLBACK))
-        flag |= flagged(lost & (flag & np.uint8(Flag.NO_RULE | Flag.MISSING_INPUT) == 0), Flag.UNDEFINED)
+        flag |= flagged(lost & ~has(flag, Flag.NO_RULE | Flag.MISSING_INPUT), Flag.UNDEFINED)
         if output.kind != "classes":
             # No fallback stands in for a missing input.
-            empty = lost & (flag & _NO_VALUE != 0)
+            empty = lost & has(flag, _NO_VALUE)
             value = _settle(system, index, value, empty, previous)
             flag |= flagged(empty & ~np.isnan(value), Flag.FALLBACK)
         values[:, index] = firing.outputs[index] = value
@@ -146,7 +144,7 @@ def _conclude(firing: Firing, index: int, flags: Flags) -> tuple[Floats, Flags, 
     for position, term in enumerate(output.terms):
         if isinstance(term.shape, ClassLabel) and term.shape.scored_by is not None:
             score = firing.outputs[term.shape.scored_by]
-            silent = flags[:, term.shape.scored_by] & np.uint8(Flag.NO_RULE) != 0
+            silent = has(flags[:, term.shape.scored_by], Flag.NO_RULE)
             activations[position] = np.where(silent & np.isnan(score), 0, score)
             fired |= ~silent
     return *winner(firing, index), fired

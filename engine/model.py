@@ -100,6 +100,10 @@ class System:
     def variable_of(self, condition: Condition) -> Variable:
         return (self.inputs if condition.source == "input" else self.outputs)[condition.variable]
 
+    def position_of(self, condition: Condition) -> int:
+        """Where a condition's variable stands in `variables`."""
+        return condition.variable + (0 if condition.source == "input" else len(self.inputs))
+
     @property
     def class_output(self) -> int | None:
         """The position of a classifier's class output."""

@@ -1,11 +1,13 @@
 """A model drawn as layers of nodes and links, with its activations for one row."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from .arrays import Floats
 from .explanations import offered_value
+from .firing import Firing
 from .inference import trace
 from .model import Condition, Model, System
 from .neural.network import NeuralNetwork
@@ -93,101 +95,110 @@ def weights_of(network: NeuralNetwork, row: Floats | None = None) -> Network:
 
 
 def _rules_as_network(system: System, row: Floats, output: int) -> Network:
-    """NEFCLASS's three layers for a rule classifier, and ANFIS's five for a weighted output.
-
-    Of a large rule base, it has the rules that fire most strongly, and what they use.
-    """
+    """NEFCLASS's three layers for a rule classifier, and ANFIS's five for a weighted output."""
     firing, result = trace(system, row.reshape(1, -1))
-    value, activations = result.values[0, output], np.nan_to_num(firing.activations[output][:, 0])
-    target = system.outputs[output]
+    target, value = system.outputs[output], result.values[0, output]
     # A class that is scored by a Sugeno output shows the network of the winning score.
     winner = target.terms[int(value)].shape if target.classes and not np.isnan(value) else None
     if isinstance(winner, ClassLabel) and winner.scored_by is not None:
         return _rules_as_network(system, row, winner.scored_by)
-    strengths = np.nan_to_num(firing.strengths()[:, 0])
-    concluded = {
-        i: c.term for i, rule in enumerate(system.rules) for c in rule.consequents if c.output == output
-    }
-    rules = sorted(sorted(concluded, key=lambda index: -strengths[index])[:MOST_RULES])
-    tests = [
-        (c, place)
-        for place, index in enumerate(rules)
-        for c in system.rules[index].conditions
-        if c.source == "input"
-    ]
-    inputs = sorted({condition.variable for condition, _ in tests})[:MOST_NODES]
-    tests = [(condition, place) for condition, place in tests if condition.variable in inputs]
-    terms = sorted({(condition.variable, condition.term) for condition, _ in tests})
 
-    def degree(condition: Condition) -> float:
-        return float(np.nan_to_num(firing.degree(condition)[0]))
-
-    def input_node(index: int) -> Node:
-        variable, given = system.inputs[index], row[index]
-        return Node(
-            variable.name,
-            variable.categories[int(given)] if variable.categories and given >= 0 else number(given),
-        )
-
-    first = Layer("Inputs", tuple(map(input_node, inputs)))
-    rule_nodes = tuple(
-        Node(f"rule {index + 1}", f"{strengths[index]:.2f}", strengths[index]) for index in rules
-    )
-    note = f"The {len(rules)} strongest of {len(concluded):,} rules" if len(rules) < len(concluded) else ""
-    by_term = Layer(
-        "Classes" if target.classes else "Output terms",
-        tuple(Node(term_name(target, t), f"{level:.2f}", level, t) for t, level in enumerate(activations)),
-        tuple(
-            Link(place, concluded[index], strengths[index], concluded[index])
-            for place, index in enumerate(rules)
-        ),
-    )
+    layers = _RuleLayers(firing, output)
+    shown, whole = len(layers.rules), len(layers.concluded)
+    note = f"The {shown} strongest of {whole:,} rules" if shown < whole else ""
     if target.classes:
-        weights = tuple(Link(inputs.index(c.variable), place, degree(c), c.term) for c, place in tests)
-        note = (
-            note
-            or "A link from an input is a fuzzy set, in its term's colour; the thicker, the higher its degree"
-        )
-        return Network((first, Layer("Rules", rule_nodes, weights), by_term), note)
+        key = "A link from an input is a fuzzy set, in its term's colour; the thicker, the higher its degree"
+        return Network((layers.inputs(row), layers.weighted_rules(), layers.output_terms()), note or key)
+    answer = Node(target.name, number(value), 1.0)
+    by_term = target.has_area or (target.aggregation != "sum" and target.kind != "tsukamoto")
+    last = layers.defuzzified(answer) if by_term else layers.averaged(answer)
+    return Network((layers.inputs(row), *layers.memberships_and_firing(), *last), note)
 
-    degrees = [degree(Condition(*term)) for term in terms]
-    memberships = Layer(
-        "1 Memberships",
-        tuple(
-            Node(term_name(system.inputs[v], t), f"{d:.2f}", d, t)
-            for (v, t), d in zip(terms, degrees, strict=True)
-        ),
-        tuple(Link(inputs.index(v), place, degrees[place], t) for place, (v, t) in enumerate(terms)),
-    )
-    firings = Layer(
-        "2 Firing",
-        rule_nodes,
-        tuple(Link(terms.index((c.variable, c.term)), place, degree(c), c.term) for c, place in tests),
-    )
-    answer = (Node(target.name, number(value), 1.0),)
-    if target.has_area or (target.aggregation != "sum" and target.kind != "tsukamoto"):
-        last = Layer(
-            "Defuzzified", answer, tuple(Link(t, 0, level, t) for t, level in enumerate(activations))
+
+class _RuleLayers:
+    """The layers for one output. Of a large rule base: the rules that fire most strongly, and what they use."""
+
+    def __init__(self, firing: Firing, output: int) -> None:
+        self.firing, self.system = firing, firing.system
+        self.target = self.system.outputs[output]
+        self.activations = np.nan_to_num(firing.activations[output][:, 0])
+        self.strengths = np.nan_to_num(firing.strengths()[:, 0])
+        # The term that each rule concludes, by the rule's position.
+        self.concluded = {
+            index: said.term
+            for index, rule in enumerate(self.system.rules)
+            for said in rule.consequents
+            if said.output == output
+        }
+        self.rules = sorted(sorted(self.concluded, key=lambda index: -self.strengths[index])[:MOST_RULES])
+        tests = [
+            (condition, node)
+            for node, index in enumerate(self.rules)
+            for condition in self.system.rules[index].conditions
+            if condition.source == "input"
+        ]
+        self.tested = sorted({condition.variable for condition, _ in tests})[:MOST_NODES]
+        # Each condition shown, with its rule's node.
+        self.tests = [(condition, node) for condition, node in tests if condition.variable in self.tested]
+
+    def _degree(self, condition: Condition) -> float:
+        return float(np.nan_to_num(self.firing.degree(condition)[0]))
+
+    def _rule_layer(self, title: str, source: Callable[[Condition], int]) -> Layer:
+        """`source` gives the node in the layer before that a condition reads."""
+        nodes = (Node(f"rule {i + 1}", f"{self.strengths[i]:.2f}", self.strengths[i]) for i in self.rules)
+        links = (Link(source(test), node, self._degree(test), test.term) for test, node in self.tests)
+        return Layer(title, tuple(nodes), tuple(links))
+
+    def inputs(self, row: Floats) -> Layer:
+        def node(index: int) -> Node:
+            variable, given = self.system.inputs[index], row[index]
+            is_category = variable.categories and given >= 0
+            return Node(variable.name, variable.categories[int(given)] if is_category else number(given))
+
+        return Layer("Inputs", tuple(map(node, self.tested)))
+
+    def weighted_rules(self) -> Layer:
+        return self._rule_layer("Rules", lambda test: self.tested.index(test.variable))
+
+    def memberships_and_firing(self) -> tuple[Layer, Layer]:
+        terms = sorted({(test.variable, test.term) for test, _ in self.tests})
+        nodes, links = [], []
+        for node, (variable, term) in enumerate(terms):
+            degree = self._degree(Condition(variable, term))
+            nodes.append(Node(term_name(self.system.inputs[variable], term), f"{degree:.2f}", degree, term))
+            links.append(Link(self.tested.index(variable), node, degree, term))
+        firing = self._rule_layer("2 Firing", lambda test: terms.index((test.variable, test.term)))
+        return Layer("1 Memberships", tuple(nodes), tuple(links)), firing
+
+    def output_terms(self) -> Layer:
+        nodes = (
+            Node(term_name(self.target, term), f"{level:.2f}", level, term)
+            for term, level in enumerate(self.activations)
         )
-        return Network((first, memberships, firings, by_term, last), note)
-    shares = strengths[rules] / (sum(strengths[list(concluded)]) or 1)
-    straight = tuple(Link(place, place, share) for place, share in enumerate(shares))
-    crossing = tuple(Link(a, b, shares[a] * (a == b)) for a in range(len(rules)) for b in range(len(rules)))
-    consequents = [
-        offered_value(firing, target, concluded[index], strengths[index, None])[0] for index in rules
-    ]
-    return Network(
-        (
-            first,
-            memberships,
-            firings,
-            Layer("3 Shares", tuple(Node("", f"{share:.2f}", share) for share in shares), crossing),
+        links = (
+            Link(node, self.concluded[index], self.strengths[index], self.concluded[index])
+            for node, index in enumerate(self.rules)
+        )
+        return Layer("Classes" if self.target.classes else "Output terms", tuple(nodes), tuple(links))
+
+    def defuzzified(self, answer: Node) -> tuple[Layer, ...]:
+        links = (Link(term, 0, level, term) for term, level in enumerate(self.activations))
+        return self.output_terms(), Layer("Defuzzified", (answer,), tuple(links))
+
+    def averaged(self, answer: Node) -> tuple[Layer, ...]:
+        shares = self.strengths[self.rules] / (sum(self.strengths[list(self.concluded)]) or 1)
+        offers = (
+            offered_value(self.firing, self.target, self.concluded[index], self.strengths[index, None])[0]
+            for index in self.rules
+        )
+        nodes = range(len(shares))
+        crossing = (Link(start, end, shares[start] * (start == end)) for start in nodes for end in nodes)
+        consequents = (Node("", f"× {number(offer)}", shares[node]) for node, offer in enumerate(offers))
+        return (
+            Layer("3 Shares", tuple(Node("", f"{share:.2f}", share) for share in shares), tuple(crossing)),
             Layer(
-                "4 Consequents",
-                tuple(Node("", f"× {number(f)}", s) for f, s in zip(consequents, shares, strict=True)),
-                straight,
+                "4 Consequents", tuple(consequents), tuple(Link(node, node, shares[node]) for node in nodes)
             ),
-            Layer("5 Sum", answer, tuple(Link(place, 0, share) for place, share in enumerate(shares))),
-        ),
-        note,
-    )
+            Layer("5 Sum", (answer,), tuple(Link(node, 0, shares[node]) for node in nodes)),
+        )

@@ -23,7 +23,7 @@ def write_polynomial(system: System, polynomial: Polynomial) -> str:
     def factor(index: int) -> str:
         name = formula.quoted(system.inputs[index].name)
         centre = polynomial.centres[index] if polynomial.centres else 0
-        return f"({name} - {centre!r})" if centre else name
+        return f"({name} - {float(centre)!r})" if centre else name
 
     parts = [repr(float(polynomial.constant))]
     parts += ["*".join([repr(float(m.coefficient)), *map(factor, m.inputs)]) for m in polynomial.monomials]

@@ -3,11 +3,11 @@
 import numpy as np
 
 from .arrays import Floats
-from .flags import Flag
+from .flags import Flag, has
 from .inference import infer
 from .model import System, Variable
 from .plan import plan_of
-from .shapes import CategorySet, Shape
+from .shapes import Shape
 
 SCATTERED_ROWS = 1500
 ROWS_PER_ROUND = 200
@@ -35,7 +35,7 @@ def reachable_range(system: System, output: int) -> tuple[float, float] | None:
     def extremes(rows: Floats) -> tuple[Floats, Floats]:
         rows = np.where(symbolic, np.rint(rows), rows).clip(plan.low, plan.high)
         result = infer(system, rows, in_sequence=False)
-        given = ~np.isnan(result.values[:, output]) & (result.flags[:, output] & Flag.FALLBACK.value == 0)
+        given = ~np.isnan(result.values[:, output]) & ~has(result.flags[:, output], Flag.FALLBACK)
         rows, values = rows[given], result.values[given, output]
         chosen = [values.argmin(), values.argmax()] if len(values) else []
         return rows[chosen], values[chosen]
@@ -70,11 +70,5 @@ def _rule_cores(system: System, output: int, rows: Floats) -> Floats:
         for condition in system.rules[rule].conditions:
             variable = system.variable_of(condition)
             if condition.source == "input" and "not" not in condition.hedges:
-                shape = variable.terms[condition.term].shape
-                peak = (
-                    np.argmax(shape.degrees)
-                    if isinstance(shape, CategorySet)
-                    else variable.peaks[condition.term]
-                )
-                row[condition.variable] = peak
+                row[condition.variable] = variable.best_value(condition.term)
     return rows[: len(chosen)]

@@ -10,7 +10,7 @@ from .errors import UserError, require
 from .model import Compound, Rule, System, Term
 from .rule_matrix import Matrix
 from .rule_text import RuleText
-from .sentences import term_name
+from .sentences import term_name, term_names
 from .shapes import Singleton
 
 Block = Sequence[Sequence[str]]
@@ -163,7 +163,7 @@ def _pasted_matrix(system: System, rows: list[list[str]], matrix: Matrix) -> Sys
         if axis is None:
             places.append([0])
             continue
-        present = [term_name(system.inputs[axis], index) for index in range(len(system.inputs[axis].terms))]
+        present = term_names(system.inputs[axis])
         if not headed and len(present) == count:
             places.append(range(count))
             continue
@@ -186,7 +186,7 @@ def _terms_called(
 ) -> tuple[System, dict[str, int]]:
     """The terms with these names. A variable that no rule uses yet gets them, if their order is known."""
     variable = system.variables[position]
-    present = [term_name(variable, index) for index in range(len(variable.terms))]
+    present = term_names(variable)
     folded = [name.casefold() for name in present]
     unknown = [word for word in words if word.casefold() not in folded]
     if not unknown:

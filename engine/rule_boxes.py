@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import Floats
 from .model import System, Term
-from .sentences import number
+from .sentences import digits_to_tell, number
 from .shapes import CategorySet, LeftShoulder, RightShoulder, TermShape, Trapezoid, Triangle
 
 Span = tuple[float, float]
@@ -36,9 +36,7 @@ def core_name(shape: TermShape) -> str:
     if not isinstance(shape, _SIDED):
         return ""
     (low, high), (left, right) = _core(shape), shape.support
-    flanks = [(top, foot) for top, foot in ((low, left), (high, right)) if top != foot]
-    # Enough digits to tell the core from the support.
-    digits = next((n for n in range(4, 17) if all(number(a, n) != number(b, n) for a, b in flanks)), 17)
+    digits = digits_to_tell((low, left), (high, right))
     first, last = number(low, digits), number(high, digits)
     if math.isinf(high - low):
         return f"up to {last}" if math.isinf(low) else f"from {first}"

@@ -8,6 +8,8 @@ from .edits.rules import append_rules, change_rules, delete_rules, with_conseque
 from .model import Condition, Consequent, Rule, System, all_of
 
 Cell = tuple[int, int]
+# Stands for a term under a hedge, which has no row or column.
+_HEDGED = -1
 
 
 @dataclass(frozen=True)
@@ -20,9 +22,8 @@ class Matrix:
     fixed: tuple[Condition, ...] = ()
 
     def shape(self, system: System) -> tuple[int, int]:
-        return len(system.inputs[self.down].terms), 1 if self.across is None else len(
-            system.inputs[self.across].terms
-        )
+        columns = 1 if self.across is None else len(system.inputs[self.across].terms)
+        return len(system.inputs[self.down].terms), columns
 
     def conditions(self, cell: Cell) -> tuple[Condition, ...]:
         own = (
@@ -42,15 +43,13 @@ class Matrix:
             if not rule.is_flat or not rule.enabled:
                 continue
             joined = rule.antecedent.connective == "and" or len(rule.conditions) == 1
-            for group in [rule.conditions] if joined else zip(rule.conditions):
+            for group in rule.alternatives:
                 terms = {
-                    condition.variable: -1 if condition.hedges else condition.term for condition in group
+                    condition.variable: _HEDGED if condition.hedges else condition.term for condition in group
                 }
-                row, column = (
-                    terms.pop(self.down, None),
-                    terms.pop(self.across, None) if self.across is not None else None,
-                )
-                if -1 in (row, column) or not terms.items() <= fixed.items():
+                row = terms.pop(self.down, None)
+                column = None if self.across is None else terms.pop(self.across, None)
+                if _HEDGED in (row, column) or not terms.items() <= fixed.items():
                     continue
                 found = own if joined and len(group) == width else broader
                 for cell in product(

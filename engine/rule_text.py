@@ -62,12 +62,12 @@ class RuleText:
             )
             for c in rule.consequents
         )
-        weight = "" if rule.weight == 1 else f" WITH {rule.weight!r}"
+        weight = "" if rule.weight == 1 else f" WITH {float(rule.weight)!r}"
         return f"IF {self._part(rule.antecedent, nested=False)} THEN {consequents or 'nothing'}{weight}"
 
     def _part(self, part: Condition | Compound, nested: bool = True) -> str:
         if isinstance(part, Condition):
-            position = part.variable + (0 if part.source == "input" else len(self.system.inputs))
+            position = self.system.position_of(part)
             return self._statement(
                 position, "was" if part.source == "activation" else "is", part.hedges, part.term
             )
@@ -81,7 +81,7 @@ class RuleText:
 
     def predicate(self, variable: int, hedges: tuple[Hedge, ...], term: int) -> str:
         """What follows "is"."""
-        words = [hedge if isinstance(hedge, str) else f"power {hedge!r}" for hedge in hedges]
+        words = [hedge if isinstance(hedge, str) else f"power {float(hedge)!r}" for hedge in hedges]
         names = self.term_names[variable]
         name = names[term]
         # "very" before "low" must not turn into the term "very low".
@@ -138,9 +138,9 @@ class _Reader:
         if not self.word(word):
             raise self.error(f"Expected {word}", (*also, word))
 
-    def number(self) -> float:
+    def number(self, complaint: str = "Expected a number", expected: Sequence[str] = ()) -> float:
         if not (found := self.take(_NUMBER)):
-            raise self.error("Expected a number")
+            raise self.error(complaint, expected)
         return float(found[0])
 
     def weight(self) -> float:
@@ -148,10 +148,8 @@ class _Reader:
             if self.word(words.replace(" ", r"\s+") + r"\s+certainty"):
                 return weight
         self.word("(certainty|weight)")
-        if not (found := self.take(_NUMBER)):
-            phrases = [f"{words} certainty" for words in CERTAINTIES]
-            raise self.error("Expected a number, or words such as 'low certainty',", phrases)
-        return float(found[0])
+        phrases = [f"{words} certainty" for words in CERTAINTIES]
+        return self.number("Expected a number, or words such as 'low certainty',", phrases)
 
     def variable(self) -> int | None:
         """The position of the variable that comes next. A name that itself starts with "the" goes first."""

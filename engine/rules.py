@@ -110,3 +110,8 @@ class Rule:
         parts = self.antecedent.parts
         inputs = {part.variable for part in parts if isinstance(part, Condition) and part.source == "input"}
         return self.antecedent.connective != "not" and len(inputs) == len(parts)
+
+    @property
+    def alternatives(self) -> list[tuple[Condition, ...]]:
+        """Of a flat rule, the groups of conditions of which any one makes it fire."""
+        return [self.conditions] if self.antecedent.connective == "and" else list(zip(self.conditions))

@@ -6,9 +6,10 @@ import numpy as np
 
 from .arrays import Booleans, Floats
 from .dataset import Dataset
+from .defuzzifiers.classes import TIE_TOLERANCE
 from .errors import require
 from .flags import Flag
-from .inference import TIE_TOLERANCE, Inference, trace
+from .inference import Inference, trace
 from .model import Model, System
 from .plan import plan_of
 from .shapes import ClassLabel

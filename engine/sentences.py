@@ -5,7 +5,7 @@ from collections import Counter
 
 from .model import Compound, Condition, Consequent, Output, Rule, System, Variable
 from .operators import Hedge
-from .shapes import CategorySet, ClassLabel, Formula, Polynomial, Shape, Singleton
+from .shapes import CategorySet, ClassLabel, Formula, Polynomial, Singleton
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -13,6 +13,13 @@ def number(value: float, digits: int = 4) -> str:
     if math.isnan(value):
         return "missing"
     return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
+
+
+def digits_to_tell(*pairs: tuple[float, float]) -> int:
+    """How many digits `number` needs, to show the two values of each pair apart where they differ."""
+    differing = [(one, other) for one, other in pairs if one != other]
+    enough = (n for n in range(4, 17) if all(number(one, n) != number(other, n) for one, other in differing))
+    return next(enough, 17)
 
 
 def shown_value(value: float, labels: tuple[str, ...]) -> str:
@@ -45,6 +52,10 @@ def term_name(variable: Variable, index: int) -> str:
     if isinstance(term.shape, Singleton) and _adds_up(variable):
         return _evidence(term.shape.value)
     return f"term {index + 1}"
+
+
+def term_names(variable: Variable) -> list[str]:
+    return [term_name(variable, index) for index in range(len(variable.terms))]
 
 
 def _adds_up(variable: Variable) -> bool:
@@ -153,53 +164,3 @@ def sentence(system: System, rule: Rule, digits: int = 4) -> str:
 
 def sentences(system: System) -> list[str]:
     return [sentence(system, rule) for rule in system.rules]
-
-
-def equations(system: System, digits: int = 10) -> str:
-    """The whole system as text: enough to compute its answers by hand."""
-    lines = ["Rules"]
-    lines += [
-        f"  {n}. {sentence(system, rule, digits)}" for n, rule in enumerate(system.rules, 1) if rule.enabled
-    ]
-    lines += [
-        "",
-        f"A rule's strength w joins its degrees by {system.conjunction} for AND and {system.disjunction} for OR.",
-    ]
-    for output in system.outputs:
-        if output.kind == "classes":
-            lines.append(f"{output.name} is the class with the highest degree.")
-        elif output.has_area:
-            way = f"{output.implication} implication and {output.aggregation} aggregation"
-            lines.append(
-                f"{output.name} is the {output.defuzzifier.replace('-', ' ')} of its sets, under {way}."
-            )
-        else:
-            value = {"mamdani": "its term's peak", "tsukamoto": "where its term's degree is w"}.get(
-                output.kind, "its value"
-            )
-            over = (
-                "rule"
-                if output.aggregation == "sum" or output.kind == "tsukamoto"
-                else f"term (w by {output.aggregation})"
-            )
-            quotient = " / Σ w" * (output.defuzzifier == "weighted-average")
-            lines.append(f"{output.name} = Σ w·f{quotient}, over each {over}, with f {value}.")
-    sets = [(v, i, t) for v in system.variables for i, t in enumerate(v.terms) if isinstance(t.shape, Shape)]
-    lines += ["", "Sets"] * bool(sets)
-    for variable, index, term in sets:
-        values = {name: value for name, value in vars(term.shape).items() if name != "kind"}
-        listed = ", ".join(
-            f"{k.replace('_', ' ')} {number(v, digits) if isinstance(v, float) else v}"
-            for k, v in values.items()
-        )
-        extras = f", height {term.height:g}" * (term.height != 1)
-        extras += "" if term.when_missing is None else f"; {number(term.when_missing, digits)} for a gap"
-        lines.append(
-            f"  {variable.name} is {term_name(variable, index)}: {term.shape.title}, {listed}{extras}"
-        )
-    lines += ["", "Shapes"] * bool(sets)
-    for kind in dict.fromkeys(type(term.shape) for _, _, term in sets):
-        lines.append(
-            f"  {kind.title}: {(kind.__doc__ or '').splitlines()[0].replace('`', '') if kind.__doc__ else ''}"
-        )
-    return "\n".join(lines)

@@ -7,7 +7,7 @@ import numpy as np
 from .arrays import Booleans, Floats
 from .dataset import Dataset
 from .errors import UserError
-from .flags import Flag
+from .flags import Flag, has
 from .handles import on_grid, round_step
 from .inference import Inference, infer, trace
 from .model import Model, System, Variable
@@ -98,7 +98,7 @@ def sample_surface(
     xs, ys, rows = slice_rows(system, probe, x, y, CURVE_POINTS if y is None else resolution)
     shape, (result, degrees) = (len(ys), len(xs)), _at_points(system, rows, output)
     strength = None if degrees is None else np.clip(degrees.max(axis=0, initial=0), 0, 1).reshape(shape)
-    uncovered = (result.flags[:, output] & Flag.NO_RULE.value).astype(bool).reshape(shape)
+    uncovered = has(result.flags[:, output], Flag.NO_RULE).reshape(shape)
     values = result.values[:, output].reshape(shape)
     boxes = boxes_in_slice(system, probe, x, y, output) if isinstance(system, System) else None
     return Surface(system, x, y, output, xs, ys, values, uncovered, strength, boxes)
@@ -160,8 +160,8 @@ def telling_row(system: Model, data: Dataset) -> Floats:
     slices[:, :, axes] = rows[:, axes]
     sliced = _at_points(system, slices.reshape(-1, len(typical)), system.class_output)[0]
     decided = system.answer(rows).values[:, system.class_output]
-    agrees = (sliced.values[:, system.class_output] == np.tile(decided, len(candidates))) & (
-        sliced.flags[:, system.class_output] & (Flag.NO_RULE | Flag.TIED).value == 0
+    agrees = (sliced.values[:, system.class_output] == np.tile(decided, len(candidates))) & ~has(
+        sliced.flags[:, system.class_output], Flag.NO_RULE | Flag.TIED
     )
     _, groups, sizes = np.unique(decided, return_inverse=True, return_counts=True)
     return candidates[(agrees.reshape(len(candidates), -1) @ (1 / sizes[groups])).argmax()]

@@ -135,9 +135,15 @@ class Variable:
             places = np.linspace(*self.range, 10001)
             degrees = shape.degree(places)
             tops = np.flatnonzero(degrees == degrees.max())
-            return float(places[tops[tops - tops[0] == np.arange(len(tops))]].mean())
+            first_plateau = tops[tops - tops[0] == np.arange(len(tops))]
+            return float(places[first_plateau].mean())
 
         return tuple(peak(term.shape) for term in self.terms)
+
+    def best_value(self, term: int) -> float:
+        """Where a term holds most: a numeric set's peak, or the position of its likeliest category."""
+        shape = self.terms[term].shape
+        return float(np.argmax(shape.degrees)) if isinstance(shape, CategorySet) else self.peaks[term]
 
 
 @dataclass(frozen=True)

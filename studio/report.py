@@ -8,9 +8,10 @@ from html import escape
 
 from ..engine.assessment import assess
 from ..engine.checks import check
+from ..engine.definition import definition
 from ..engine.errors import UserError
 from ..engine.model import System
-from ..engine.sentences import equations, sentences, shown_value
+from ..engine.sentences import sentences, shown_value
 from ..engine.shapes import CategorySet, Shape
 from ..engine.surfaces import sample_surface, typical_row
 from ..projects.project import Project
@@ -51,7 +52,7 @@ def html_report(project: Project) -> str:
             ("<p class=fault>Fault: " if f.is_fault else "<p>Advice: ") + escape(f.text) + "</p>"
             for f in findings
         ),
-        "Exact definition": f"<pre>{escape(equations(system))}</pre>",
+        "Exact definition": f"<pre>{escape(definition(system))}</pre>",
     }
     body = "\n".join(f"<h2>{title}</h2>\n{content}" for title, content in sections.items() if content)
     about = f"<p>{escape(system.description)}</p><p>{run_wording.size(system)}. Made with Fuzzy Studio.</p>"

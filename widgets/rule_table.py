@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from ..engine.model import System
-from ..engine.sentences import term_name
+from ..engine.sentences import term_name, term_names
 from .controls import caption, swatch
 from .plot import shortened
 from .rule_model import Change, Index, RuleModel
@@ -126,7 +126,7 @@ class RuleTable(QTableView):
 
     def set_system(self, system: System) -> None:
         def names(system: System) -> object:
-            return [[term_name(v, term) for term in range(len(v.terms))] for v in system.variables]
+            return [term_names(v) for v in system.variables]
 
         before = self.rules.system
         if before is system:

@@ -156,10 +156,7 @@ class SetsPlot(Plot):
         """Each name above its peak, as far as there is room."""
         area, metrics, taken = self.area, painter.fontMetrics(), []
         for index in order:
-            shape = variable.terms[index].shape
-            peak = (
-                float(np.argmax(shape.degrees)) if isinstance(shape, CategorySet) else variable.peaks[index]
-            )
+            peak = variable.best_value(index)
             if np.isnan(peak):
                 continue
             name = shortened(term_name(variable, index), 20)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from ..engine.errors import UserError, require
 from ..engine.model import System, Term, Variable
 from ..engine.polynomial_text import read_polynomial, write_polynomial
-from ..engine.sentences import term_name
+from ..engine.sentences import term_names
 from ..engine.shapes import CategorySet, Concave, Formula, FormulaSet, Points, Polynomial, Shape, TermShape
 from .controls import Choice, NumberField, TextField, boxed, column, label, read_number, row, tooltip
 
@@ -101,9 +101,7 @@ class TermForm(QWidget):
         self._system = system
         term = self._term = None if variable is None or index is None else variable.terms[index]
         self.setEnabled(term is not None)
-        self.terms.offer(
-            (i, term_name(variable, i)) for i in range(len(variable.terms))
-        ) if variable else self.terms.offer(())
+        self.terms.offer(enumerate(term_names(variable) if variable else ()))
         self.terms.select(index)
         self.name.show_text(term.name if term else "")
         shape = term.shape if term else None

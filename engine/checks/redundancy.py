@@ -76,8 +76,9 @@ def shadowed(system: System) -> Iterator[Finding]:
     ]
     broadest: dict[tuple[frozenset[Condition], Consequent], int] = {}
     for index, rule in sorted(plain, key=lambda entry: entry[1].weight):
-        groups = [rule.conditions] if rule.antecedent.connective == "and" else [(c,) for c in rule.conditions]
-        broadest |= {(frozenset(group), said): index for group in groups for said in rule.consequents}
+        broadest |= {
+            (frozenset(group), said): index for group in rule.alternatives for said in rule.consequents
+        }
     sizes = sorted({len(conditions) for conditions, _ in broadest})
     for index, rule in plain:
         by_max = all(system.outputs[said.output].aggregation == "max" for said in rule.consequents)

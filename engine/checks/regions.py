@@ -8,19 +8,23 @@ rule fires is a union of boxes, and a box is one bit mask of cells per input.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from itertools import product
+from operator import and_
 
 import numpy as np
 
 from ..arrays import Floats
 from ..model import Compound, Condition, Rule, System, Variable
 from ..operators import hedged
-from ..sentences import number
+from ..sentences import digits_to_tell, number
 from ..shapes import FormulaSet, Shape, Straight
 
 MAX_BOXES_PER_RULE = 2000
 MAX_SPLITS = 100_000
 MAX_HOLES = 200
+# The search recurses once for each input.
+MAX_AXES = 200
 
 # The cells of the inputs that it constrains.
 Box = dict[int, int]
@@ -46,10 +50,9 @@ class Stretch:
             return (
                 f"{variable.name} is {' or '.join(variable.categories[int(self.low) : int(self.high) + 1])}"
             )
-        # As many digits as it takes to tell the ends of a slit apart.
-        digits = next((d for d in range(4, 17) if number(self.low, d) != number(self.high, d)), None)
-        if digits is None:
+        if math.isclose(self.low, self.high, rel_tol=1e-15):
             return f"{variable.name} is {number(self.low)}"
+        digits = digits_to_tell((self.low, self.high))
         return f"{variable.name} is from {number(self.low, digits)} to {number(self.high, digits)}"
 
 
@@ -119,13 +122,13 @@ class Regions:
         """Boxes that together make up the region where none of the rules fires; at most MAX_HOLES of them."""
         boxes = [box for rule in rules for box in self.where_fires(rule)]
         axes = sorted({axis for box in boxes for axis in box})
-        if len(axes) > 200:
+        if len(axes) > MAX_AXES:
             raise TooIntricate
         # Sets of boxes are bit masks too: those that hold each cell, and those that are whole from an axis on.
         holding = [self._boxes_by_cell(boxes, axis) for axis in axes]
         whole_from = [(1 << len(boxes)) - 1]
         for cells in reversed(holding):
-            whole_from.insert(0, whole_from[0] & _common(cells))
+            whole_from.insert(0, reduce(and_, cells, whole_from[0]))
         known: dict[tuple[int, int], list[tuple[int, ...]]] = {}
 
         def uncovered(depth: int, candidates: int) -> list[tuple[int, ...]]:
@@ -154,13 +157,6 @@ class Regions:
             boxes_by_mask[mask] = boxes_by_mask.get(mask, 0) | 1 << index
         cells = range(len(self._cells[axis]))
         return [sum(members for mask, members in boxes_by_mask.items() if mask >> cell & 1) for cell in cells]
-
-
-def _common(masks: list[int]) -> int:
-    common = -1
-    for mask in masks:
-        common &= mask
-    return common
 
 
 def _cells(variable: Variable) -> Floats:

@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..edits.rules import append_rules, delete_rules
 from ..edits.terms import add_term, remove_terms, reshape, unused_name
 from ..edits.variables import change_variable
-from ..flags import Flag
+from ..flags import Flag, has
 from ..inference import infer, trace
 from ..model import Condition, Consequent, Rule, System, Variable, all_of
 from ..outlines import tidied
@@ -58,7 +58,7 @@ def _hole_repairs(system: System, index: int, hole: tuple[Stretch, ...]) -> Iter
         _widening(system, index, hole),
         None if term is None else _new_rule(system, index, hole, term),
     ):
-        if repair and not infer(repair.system, centre[None]).flags[0, index] & Flag.NO_RULE.value:
+        if repair and not has(infer(repair.system, centre[None]).flags[0, index], Flag.NO_RULE):
             yield repair
     if output.kind != "classes" and output.fallback is None:
         middle = sum(output.range) / 2
@@ -92,10 +92,8 @@ def _widened(variable: Variable, shape: TermShape, stretch: Stretch) -> TermShap
         )
     if not isinstance(shape, Shape):
         return None
-    wanted = tidied(
-        Triangle(stretch.low - (margin := _margin(variable, stretch)), stretch.low, stretch.high + margin),
-        variable.span,
-    )
+    margin = _margin(variable, stretch)
+    wanted = tidied(Triangle(stretch.low - margin, stretch.low, stretch.high + margin), variable.span)
     (left, right), reach = shape.support, wanted.knots
     feet = {"left": reach[0]} if left >= stretch.low else {}
     feet |= {"right": reach[-1]} if right <= stretch.high else {}
@@ -134,9 +132,7 @@ def _widening(system: System, index: int, hole: tuple[Stretch, ...]) -> Repair |
         for r in system.rules
         if r.enabled and r.weight and r.is_flat and any(c.output == index for c in r.consequents)
     )
-    groups = (
-        g for r in rules for g in ([r.conditions] if r.antecedent.connective == "and" else zip(r.conditions))
-    )
+    groups = (group for rule in rules for group in rule.alternatives)
     best = min(groups, key=lambda group: sum(widen(condition)[1] for condition in group), default=())
     names = []
     for condition in best:

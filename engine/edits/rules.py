@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from ..errors import require
 from ..model import MAX_RULES, Compound, Condition, Consequent, Rule, System, all_of
-from .terms import map_conditions, position_of, remove_terms, terms_of, with_terms
+from .terms import map_conditions, remove_terms, terms_of, with_terms
 
 NESTED = "A nested rule is more than a row of drop-downs can hold. Edit its text, below the table"
 
@@ -86,7 +86,7 @@ def _repointed(system: System, rule: Rule, fresh: Mapping[tuple[int, int], int])
     return replace(
         rule,
         antecedent=map_conditions(
-            rule.antecedent, lambda c: replace(c, term=fresh.get((position_of(system, c), c.term), c.term))
+            rule.antecedent, lambda c: replace(c, term=fresh.get((system.position_of(c), c.term), c.term))
         ),
         consequents=tuple(
             replace(c, term=fresh.get((first_output + c.output, c.term), c.term)) for c in rule.consequents

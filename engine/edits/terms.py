@@ -84,10 +84,6 @@ def add_term(system: System, variable: int, shape: TermShape, name: str | None =
     return with_terms(system, variable, (*terms, Term(name, shape, when_missing=when_missing)))
 
 
-def position_of(system: System, condition: Condition) -> int:
-    return condition.variable + (0 if condition.source == "input" else len(system.inputs))
-
-
 def terms_of(system: System, rule: Rule) -> set[tuple[int, int]]:
     """The (variable, term) pairs that a rule uses."""
     return {
@@ -115,12 +111,12 @@ def replace_terms(
     output = variable - len(system.inputs)
 
     def moved(condition: Condition) -> Condition:
-        mine = position_of(system, condition) == variable
+        mine = system.position_of(condition) == variable
         return replace(condition, term=successors[condition.term]) if mine else condition
 
     rules = []
     for rule in system.rules:
-        if any(position_of(system, c) == variable and c.term not in successors for c in rule.conditions):
+        if any(system.position_of(c) == variable and c.term not in successors for c in rule.conditions):
             continue
         consequents = tuple(
             replace(consequent, term=successors[consequent.term])

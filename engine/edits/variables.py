@@ -13,7 +13,7 @@ from ..outlines import as_kind, even_partition
 from ..rule_boxes import with_shape
 from ..shapes import CategorySet, ClassLabel, Formula, Monomial, Polynomial, Shape, TermShape
 from ..variables import OutputKind
-from .terms import map_conditions, position_of, replace_terms, replaced, unused_name, with_variables
+from .terms import map_conditions, replace_terms, replaced, unused_name, with_variables
 
 MAX_SPLIT = 25
 
@@ -111,7 +111,7 @@ def remove_variable(system: System, variable: int) -> System:
         return index - (0 <= gone < index)
 
     def condition_after(condition: Condition) -> Condition | None:
-        if position_of(system, condition) == variable:
+        if system.position_of(condition) == variable:
             return None
         gone = variable if condition.source == "input" else output
         return replace(condition, variable=shifted(condition.variable, gone))

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from ..edits.terms import map_conditions, position_of
+from ..edits.terms import map_conditions
 from ..errors import UserError, require
 from ..model import Condition, Output, Rule, System, Term, Variable
 from ..shapes import ClassLabel, Polynomial, Shape, TermShape
@@ -40,7 +40,7 @@ def translated(system: System, vocabulary: System) -> list[Rule]:
         places.append((place, [terms[key] for key in term_keys(variable)]))
 
     def moved(condition: Condition) -> Condition:
-        place, terms = places[position_of(system, condition)]
+        place, terms = places[system.position_of(condition)]
         return replace(condition, variable=place, term=terms[condition.term])
 
     outputs = places[len(system.inputs) :]

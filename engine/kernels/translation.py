@@ -88,7 +88,9 @@ class _Translator(Antecedents):
             if not parts:
                 self.act(Op.ADD_MASS, weight, k=(1, constant))
             for start in range(0, len(parts), 4):
-                values, factors = zip(*[*parts[start : start + 4], *[(weight, 0.0)] * 3][:4], strict=True)
+                # An instruction takes four parts. The first also adds the constant, and counts the weight.
+                four = parts[start : start + 4]
+                values, factors = zip(*four, *[(weight, 0.0)] * (4 - len(four)), strict=True)
                 self.act(Op.ADD_TERM, weight, *values, k=(0 if start else constant, *factors, not start))
 
     def _parts(self, polynomial: Polynomial) -> list[tuple[Value, float]]:

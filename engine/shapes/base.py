@@ -59,8 +59,11 @@ class Shape(ABC):
 
     def log_degree(self, x: ArrayLike) -> Floats:
         """The logarithm of the membership; shapes with endless tails give it without underflow."""
-        with np.errstate(divide="ignore"):
-            return np.log(self.degree(x))
+        with np.errstate(all="ignore"):
+            return self._log_degree(np.asarray(x, dtype=float))
+
+    def _log_degree(self, x: Floats) -> Floats:
+        return np.log(self.degree(x))
 
     @abstractmethod
     def _degree(self, x: Floats) -> Floats: ...

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..errors import require
@@ -58,10 +57,10 @@ class Gaussian(Hump):
     kind: Literal["gaussian"] = field(default="gaussian", repr=False)
 
     def _degree(self, x: Floats) -> Floats:
-        return np.exp(self.log_degree(x))
+        return np.exp(self._log_degree(x))
 
-    def log_degree(self, x: ArrayLike) -> Floats:
-        return -0.5 * ((np.asarray(x, dtype=float) - self.centre) / self.width) ** 2
+    def _log_degree(self, x: Floats) -> Floats:
+        return -0.5 * ((x - self.centre) / self.width) ** 2
 
 
 @dataclass(frozen=True)
@@ -79,10 +78,9 @@ class Bell(Hump):
     def _degree(self, x: Floats) -> Floats:
         return 1 / (1 + np.abs((x - self.centre) / self.width) ** (2 * self.steepness))
 
-    def log_degree(self, x: ArrayLike) -> Floats:
-        distance = np.abs((np.asarray(x, dtype=float) - self.centre) / self.width)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return -np.logaddexp(0, 2 * self.steepness * np.log(distance))
+    def _log_degree(self, x: Floats) -> Floats:
+        distance = np.abs((x - self.centre) / self.width)
+        return -np.logaddexp(0, 2 * self.steepness * np.log(distance))
 
 
 @dataclass(frozen=True)
@@ -112,10 +110,10 @@ class Spike(Hump):
     kind: Literal["spike"] = field(default="spike", repr=False)
 
     def _degree(self, x: Floats) -> Floats:
-        return np.exp(self.log_degree(x))
+        return np.exp(self._log_degree(x))
 
-    def log_degree(self, x: ArrayLike) -> Floats:
-        return -np.abs(10 * (np.asarray(x, dtype=float) - self.centre) / self.width)
+    def _log_degree(self, x: Floats) -> Floats:
+        return -np.abs(10 * (x - self.centre) / self.width)
 
     @property
     def knots(self) -> tuple[float, ...]:
@@ -139,12 +137,11 @@ class TwoSidedGaussian(Shape):
         self._require_positive(*self.lengths)
 
     def _degree(self, x: Floats) -> Floats:
-        return np.exp(self.log_degree(x))
+        return np.exp(self._log_degree(x))
 
-    def log_degree(self, x: ArrayLike) -> Floats:
-        values = np.asarray(x, dtype=float)
-        left = np.minimum(values - self.left_centre, 0) / self.left_width
-        right = np.maximum(values - self.right_centre, 0) / self.right_width
+    def _log_degree(self, x: Floats) -> Floats:
+        left = np.minimum(x - self.left_centre, 0) / self.left_width
+        right = np.maximum(x - self.right_centre, 0) / self.right_width
         return -0.5 * (left**2 + right**2)
 
     @property
@@ -174,9 +171,8 @@ class Sigmoid(Shape):
     def _degree(self, x: Floats) -> Floats:
         return _logistic(x, self.centre, self.slope)
 
-    def log_degree(self, x: ArrayLike) -> Floats:
-        with np.errstate(invalid="ignore"):
-            return -np.logaddexp(0, -self.slope * (np.asarray(x, dtype=float) - self.centre))
+    def _log_degree(self, x: Floats) -> Floats:
+        return -np.logaddexp(0, -self.slope * (x - self.centre))
 
     @property
     def peak(self) -> float:
@@ -199,9 +195,8 @@ class SigmoidPair(Shape):
     right_slope: float
 
     def _halves(self, x: Floats) -> tuple[Floats, Floats]:
-        return _logistic(x, self.left_centre, self.left_slope), _logistic(
-            x, self.right_centre, self.right_slope
-        )
+        left = _logistic(x, self.left_centre, self.left_slope)
+        return left, _logistic(x, self.right_centre, self.right_slope)
 
     @property
     def peak(self) -> float:

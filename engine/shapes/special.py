@@ -38,7 +38,9 @@ class FormulaSet(Shape):
         return ()
 
     def rescaled(self, scale: float = 1.0, offset: float = 0.0) -> Self:
-        return replace(self, text=formula.substitute(self.text, "x", f"((x - {offset!r}) / {scale!r})"))
+        return replace(
+            self, text=formula.substitute(self.text, "x", f"((x - {float(offset)!r}) / {float(scale)!r})")
+        )
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from places import DATA
 
-from fuzzystudio.engine.comparison import to_sugeno
 from fuzzystudio.engine.counterfactuals import smallest_change
 from fuzzystudio.engine.diagram import diagram_of
 from fuzzystudio.engine.edits.rules import add_all_combinations
+from fuzzystudio.engine.edits.sugeno import to_sugeno
 from fuzzystudio.engine.edits.variables import add_input, change_output_kind, new_system
 from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.rule_blocks import list_block, matrix_block, pasted

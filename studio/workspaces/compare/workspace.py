@@ -6,7 +6,8 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout
 
-from ....engine.comparison import changes, summary, surface_difference, to_sugeno
+from ....engine.comparison import changes, summary, surface_difference
+from ....engine.edits.sugeno import to_sugeno
 from ....engine.errors import UserError
 from ....engine.model import System, fuzzy
 from ....engine.surfaces import Surface
@@ -64,6 +65,7 @@ class CompareWorkspace(Workspace):
             lambda key: document.look(lambda project: replace(project, current_design=key))
         )
         self.probe.moved.connect(document.move_probe)
+        self.probe.refused.connect(self.complained)
         for plot in (self.other_map, self.current_map, self.difference):
             plot.probe_moved.connect(self.live.move_probe)
 

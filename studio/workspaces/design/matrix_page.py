@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from ....engine.model import Condition, System
 from ....engine.rule_matrix import Cell, Matrix
-from ....engine.sentences import term_name
+from ....engine.sentences import term_name, term_names
 from ....widgets.controls import Choice, boxed, column, label, row, scrolling, swatch
 from ....widgets.matrix_view import Entry, MatrixView
 from ....widgets.plot import shortened
@@ -73,9 +73,7 @@ class MatrixPage(QWidget):
             self._offer_fixed(further)
         for axis, choice in self.fixed.items():
             variable = system.inputs[axis]
-            choice.offer(
-                [(None, "any"), *((term, term_name(variable, term)) for term in range(len(variable.terms)))]
-            )
+            choice.offer([(None, "any"), *enumerate(term_names(variable))])
 
     def _offer_fixed(self, further: list[tuple[int, str]]) -> None:
         while item := self._fixed_part.takeAt(0):
@@ -98,9 +96,7 @@ class MatrixPage(QWidget):
         if drawn and drawn[1] == matrix and drawn[0].rules is system.rules and self.document.is_previewing:
             return
         output = system.outputs[matrix.output]
-        self.brush.offer(
-            [*((term, term_name(output, term)) for term in range(len(output.terms))), (None, "(no rule)")]
-        )
+        self.brush.offer([*enumerate(term_names(output)), (None, "(no rule)")])
         for term in range(len(output.terms)):
             self.brush.setItemIcon(term, swatch(series_colour(term)))
         own, broader = matrix.read(system)
@@ -121,7 +117,7 @@ class MatrixPage(QWidget):
                         text, min(said)[0] if len(said) == 1 or not is_own else None, is_own, tuple(rules)
                     )
         axes = [system.inputs[axis] for axis in (matrix.down, matrix.across) if axis is not None]
-        names = [[term_name(variable, term) for term in range(len(variable.terms))] for variable in axes]
+        names = [term_names(variable) for variable in axes]
         corner = " \\ ".join(shortened(variable.name, 10) for variable in axes)
         self.view.set_cells(corner, names[0], names[1] if names[1:] else [output.name], entries)
 

@@ -4,10 +4,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget
 
 from ....engine.assessment import Assessment
+from ....engine.definition import definition
 from ....engine.model import Model, System
 from ....engine.network import network_of
 from ....engine.neural.text import network_equations
-from ....engine.sentences import equations, shown_value
+from ....engine.sentences import shown_value
 from ....engine.surfaces import Surface
 from ....widgets.case_plots import ErrorPlot, cases_over
 from ....widgets.controls import Choice, boxed, button, column, label, row, tooltip
@@ -22,7 +23,7 @@ MOST_HELD_NAMED = 3
 
 
 def _equations(model: Model) -> str:
-    return equations(model) if isinstance(model, System) else network_equations(model)
+    return definition(model) if isinstance(model, System) else network_equations(model)
 
 
 class Views(QTabWidget):
