@@ -57,15 +57,25 @@ class Learner:
     sizes: tuple[Settings, ...] = ()
     # One line on the rules, parameters and rows to expect; raises UserError if training would be refused.
     plan: Callable[[Dataset, Any, System | None], str] | None = None
+    # Whether it can start from the user's own system.
+    takes_start: bool = True
 
-    def check(self, data: Dataset) -> None:
-        """Refuse data that this learner cannot take."""
+    def check(self, data: Dataset, start: System | None = None) -> None:
+        """Refuse data, or a start, that this learner cannot take."""
         require(data.targets, "Choose a target column to learn")
         require(data.inputs, "There is no input column to learn from")
         require(len(data), "There are no rows to learn from")
         require(
+            len(data.targets) == 1 or not any(target.categories for target in data.targets),
+            "Several targets must all be numbers; keep one target to learn classes",
+        )
+        require(
             data.task in self.tasks,
             f"{self.name} learns {' or '.join(self.tasks)}; the target holds {data.task}",
+        )
+        require(
+            self.takes_start or start is None,
+            f"{self.name} cannot use the rules and sets of another system: start it from the data alone",
         )
 
     def steps(
@@ -76,7 +86,7 @@ class Learner:
         start: System | None = None,
         validation: Dataset | None = None,
     ) -> Iterator[Step]:
-        self.check(data)
+        self.check(data, start)
         return self.train(data, make_options(self.options, settings or {}), seed, start, validation)
 
     def fit(

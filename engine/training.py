@@ -105,7 +105,7 @@ def reproduce(run: Run, data: Dataset) -> Iterator[Progress]:
 def plan(data: Dataset, recipe: Recipe) -> str:
     """What training would do, in a line. Raises UserError if it would be refused."""
     learner = find_learner(recipe.learner)
-    learner.check(data)
+    learner.check(data, recipe.start)
     options = make_options(learner.options, recipe.settings)
     if learner.plan:
         return learner.plan(data, options, recipe.start)

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..assessment import spread_over
+from ..columns import varies
 from ..dataset import Column
 from ..errors import require
-from ..learners.shared_parts.columns import varies
 from ..model import System
 from ..sentences import sentences, term_name
 from .analysis import Analysis

@@ -7,9 +7,8 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..columns import Axis, input_variable, size_names
 from ..dataset import Column
-from ..learners.anfis_parts.scaling import Axis
-from ..learners.shared_parts.columns import input_variable, size_names
 from ..model import Term
 from ..sentences import term_name
 from ..shapes import CategorySet, LeftShoulder, RightShoulder, Trapezoid

@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Booleans, Floats, Integers
+from ..columns import Axis, class_output, input_variable
 from ..dataset import Column
-from ..learners.anfis_parts.scaling import Axis
-from ..learners.shared_parts.columns import class_output, input_variable
 from ..model import Condition, Consequent, Output, Rule, System, Term, all_of
 from ..shapes import Triangle
 from .projection import Shadows, names_by_position

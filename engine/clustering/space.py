@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..columns import Axis, frequent_categories, known, resolution
 from ..dataset import Column
 from ..errors import require
-from ..learners.anfis_parts.scaling import Axis
-from ..learners.shared_parts.columns import frequent_categories, known, resolution
 
 MAX_AXES = 300
 # The share of a column's variance that every cluster has at least, so that collinear columns do no harm.

@@ -12,15 +12,15 @@ from ..clustering.options import MAX_CLUSTERS, ClusterOptions
 from ..clustering.projection import TWIN_OVERLAP, Projection, project
 from ..clustering.rules import ClusterRules, projection_losses
 from ..clustering.space import Space
+from ..columns import varies
 from ..dataset import Dataset
 from ..learning import Learner, Step, last
 from ..model import System
 from ..options import option
 from ..sentences import counted
-from .nefclass_parts.axes import rows_read
-from .shared_parts.columns import varies
 from .shared_parts.neighbours import relevant_inputs
-from .shared_parts.reporting import Reporter, refuse_start
+from .shared_parts.reporting import Reporter
+from .shared_parts.sampling import rows_read
 
 ROW_LIMIT = 3000
 # Projection blurs the clusters far more than this.
@@ -57,9 +57,8 @@ def _counts(data: Dataset, options: Options) -> list[int]:
 def train(
     data: Dataset, options: Options, seed: int, start: System | None, validation: Dataset | None
 ) -> Iterator[Step]:
-    refuse_start("clusters", start)
     report = Reporter(data, validation)
-    data, (sample, weights) = report.data, report.sample(ROW_LIMIT, seed)
+    sample, weights = report.sample(ROW_LIMIT, seed)
     chosen = relevant_inputs(sample, seed) if options.simplify else range(len(data.inputs))
     inputs = [sample.inputs[index] for index in chosen if varies(sample.inputs[index])]
     emphasis = EMPHASIS[data.task] * math.sqrt(max(len(inputs) / len(data.targets), 1))
@@ -101,10 +100,9 @@ def train(
 
 
 def plan(data: Dataset, options: Options, start: System | None) -> str:
-    refuse_start("clusters", start)
     counts = _counts(data, options)
     rules = f"{counts[0]} to " * (counts[0] < counts[-1]) + counted(counts[-1], "cluster")
-    return f"{rules} by {options.title}, a rule each, from {rows_read(len(data), ROW_LIMIT)}"
+    return f"{rules} by {options.title}, a rule each, from {rows_read(data, ROW_LIMIT)}"
 
 
 LEARNER = Learner(
@@ -116,4 +114,5 @@ LEARNER = Learner(
     train=train,
     sizes=({},),
     plan=plan,
+    takes_start=False,
 )

@@ -14,8 +14,8 @@ from ..sentences import counted
 from .fune_parts.export import system_of
 from .fune_parts.network import Network, Terms
 from .fune_parts.search import candidates, costs_of, ranked_inputs, sparse_fit, strongest
-from .nefclass_parts.axes import rows_read
-from .shared_parts.reporting import Reporter, refuse_start
+from .shared_parts.reporting import Reporter
+from .shared_parts.sampling import rows_read
 
 ROW_LIMIT = 3000
 FIT_STEPS = 120
@@ -54,7 +54,6 @@ def _rule_cap(data: Dataset, options: Options) -> int:
 def train(
     data: Dataset, options: Options, seed: int, start: System | None, validation: Dataset | None
 ) -> Iterator[Step]:
-    refuse_start("fune", start)
     report = Reporter(data, validation)
     sample, row_weights = report.sample(ROW_LIMIT, seed)
     shares, classes = row_weights / len(sample), len(data.targets[0].categories)
@@ -69,11 +68,11 @@ def train(
     degrees, _ = terms.degrees()
     for number, keep in enumerate((4 * cap, 2 * cap, 3 * cap // 2, cap, cap), 1):
         network = _refitted(network, network.rules.soft(degrees)[0], keep, wanted, shares, options.penalty)
-        yield report.step(system_of(network, report.data), "Searching for rules", 0.06 * number)
+        yield report.step(system_of(network, data), "Searching for rules", 0.06 * number)
     for epoch in _tune(network, wanted, shares, options):
         if epoch % max(options.epochs // report.frames, 1) == 0:
             progress = 0.3 + 0.65 * epoch / options.epochs
-            yield report.step(system_of(network, report.data), "Tuning weights and sets", progress)
+            yield report.step(system_of(network, data), "Tuning weights and sets", progress)
     degrees, _ = terms.degrees()
     network = _refitted(network, network.rules.exact(degrees), cap, wanted, shares, options.penalty)
     # The weakest rule goes for as long as the others can make up for it.
@@ -89,7 +88,7 @@ def train(
             break
         network = fewer
     report.notes.append(f"Kept {len(network.rules)} of {counted(len(rules), 'candidate rule')}.")
-    yield report.step(system_of(network, report.data), "Done", 1.0)
+    yield report.step(system_of(network, data), "Done", 1.0)
 
 
 def _refitted(
@@ -122,8 +121,7 @@ def _tune(network: Network, wanted: Floats, shares: Floats, options: Options) ->
 
 
 def plan(data: Dataset, options: Options, start: System | None) -> str:
-    refuse_start("fune", start)
-    rules, rows = counted(_rule_cap(data, options), "rule"), rows_read(len(data), ROW_LIMIT)
+    rules, rows = counted(_rule_cap(data, options), "rule"), rows_read(data, ROW_LIMIT)
     return f"Up to {rules} of one or two conditions, tuned for {counted(options.epochs, 'epoch')} on {rows}"
 
 
@@ -136,4 +134,5 @@ LEARNER = Learner(
     train=train,
     sizes=({"rules": 4}, {"rules": 10}),
     plan=plan,
+    takes_start=False,
 )

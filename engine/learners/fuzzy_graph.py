@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..dataset import Dataset
+from ..arrays import Floats
+from ..dataset import Column, Dataset
 from ..learning import Learner, Step
 from ..model import System
 from ..options import option
 from .hyperbox_parts.goals import Levels
 from .hyperbox_parts.training import BoxOptions, plan_line, train_boxes
-from .shared_parts.reporting import Reporter, refuse_start
+from .shared_parts.reporting import Reporter
 
 
 @dataclass(frozen=True)
@@ -20,15 +21,13 @@ class Options(BoxOptions):
 def train(
     data: Dataset, options: Options, seed: int, start: System | None, validation: Dataset | None
 ) -> Iterator[Step]:
-    refuse_start("fuzzy-graph", start)
-    report = Reporter(data, validation)
-    yield from train_boxes(
-        "Fuzzy graph", report, lambda whole, target, _: Levels(whole, target, options.terms), options, seed
-    )
+    def goal_of(whole: Column, target: Column, _weights: Floats) -> Levels:
+        return Levels(whole, target, options.terms)
+
+    yield from train_boxes("Fuzzy graph", Reporter(data, validation), goal_of, options, seed)
 
 
 def plan(data: Dataset, options: Options, start: System | None) -> str:
-    refuse_start("fuzzy-graph", start)
     return plan_line(data, options, options.terms)
 
 
@@ -41,4 +40,5 @@ LEARNER = Learner(
     train=train,
     sizes=({},),
     plan=plan,
+    takes_start=False,
 )

@@ -13,7 +13,7 @@ from ..model import System, fuzzy
 from ..options import option
 from ..scoring import error, scores_classes
 from ..sentences import counted
-from .nefclass_parts.axes import sample_rows
+from .shared_parts.sampling import sample_rows
 
 # Where the rules come from if the user gives none.
 RULE_FINDERS: dict[Task, str] = {"classes": "nefclass", "numbers": "wang-mendel"}
@@ -54,8 +54,7 @@ def train(
 
 def _found_rules(data: Dataset, terms: int | None, seed: int, start: System | None) -> Step:
     finder = find_learner(RULE_FINDERS[data.task])
-    strata = data.targets[0].values.astype(int) if data.task == "classes" else np.zeros(len(data), dtype=int)
-    rows, _ = sample_rows(strata, RULE_ROWS, seed)
+    rows, _ = sample_rows(data, RULE_ROWS, seed)
     step = last(finder.steps(data.take(rows), {"terms": terms}, seed, start))
     source = f" on a sample of {len(rows):,} rows" if len(rows) < len(data) else ""
     notes = (f"The rules were found by {finder.name}{source}.", *step.notes)

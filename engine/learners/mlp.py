@@ -65,7 +65,7 @@ def _widths(wiring: Wiring, options: Options) -> tuple[int, ...]:
 
 
 def plan(data: Dataset, options: Options, start: System | None) -> str:
-    wiring = Wiring(data, start)
+    wiring = Wiring(data)
     return wiring.plan(_widths(wiring, options), ROW_LIMIT)
 
 
@@ -73,7 +73,7 @@ def train(
     data: Dataset, options: Options, seed: int, start: System | None, validation: Dataset | None
 ) -> Iterator[Step]:
     report = Reporter(data, validation)
-    wiring, classes = Wiring(report.data, start), data.task == "classes"
+    wiring, classes = Wiring(data), data.task == "classes"
     sample, weights = report.sample(ROW_LIMIT, seed)
     objective = Objective(
         _widths(wiring, options),
@@ -120,4 +120,5 @@ LEARNER = Learner(
     options=Options,
     train=train,
     plan=plan,
+    takes_start=False,
 )

@@ -11,7 +11,7 @@ from ..learning import Learner, Step
 from ..model import System
 from ..options import option
 from ..sentences import counted
-from .nefclass_parts.axes import MAX_CATEGORIES, rows_read
+from .nefclass_parts.axes import MAX_CATEGORIES
 from .nefclass_parts.conflicts import classifier_result, settle_conflicts
 from .nefclass_parts.preparation import prepare
 from .nefclass_parts.proposals import Proposals, select
@@ -20,6 +20,7 @@ from .nefclass_parts.rule_base import Examples
 from .nefclass_parts.scaffold import Scaffold
 from .nefclass_parts.set_learning import ClassifierTrainer, LearningOptions, hold_back
 from .nefclass_parts.sets import Sets, partition
+from .shared_parts.sampling import rows_read
 
 ROW_LIMIT = 4_000
 # A rule starts with a condition on every input, and with many more than this it fires on no row but its own.
@@ -107,7 +108,7 @@ def plan(data: Dataset, options: Options, start: System | None) -> str:
         "Enough rules" if options.automatic_count else f"Up to {counted(_rule_count(data, options), 'rule')}"
     )
     inputs = counted(min(len(data.inputs), MAX_INPUTS), "input")
-    return f"{rules} over {inputs} with {options.terms} terms each, from {rows_read(len(data), ROW_LIMIT)}"
+    return f"{rules} over {inputs} with {options.terms} terms each, from {rows_read(data, ROW_LIMIT)}"
 
 
 LEARNER = Learner(

@@ -50,7 +50,7 @@ def _widths(wiring: Wiring) -> tuple[int, ...]:
 
 
 def plan(data: Dataset, options: Options, start: System | None) -> str:
-    wiring = Wiring(data, start)
+    wiring = Wiring(data)
     return wiring.plan(_widths(wiring), ROW_LIMIT)
 
 
@@ -69,7 +69,7 @@ def train(
     data: Dataset, options: Options, seed: int, start: System | None, validation: Dataset | None
 ) -> Iterator[Step]:
     report, activation = Reporter(data, validation), ACTIVATIONS[options.activation]
-    wiring, random = Wiring(report.data, start, options.standardise), np.random.default_rng(seed)
+    wiring, random = Wiring(data, options.standardise), np.random.default_rng(seed)
     sample, shares = report.sample(ROW_LIMIT, seed)
     inputs, units = _widths(wiring)
     signals = np.column_stack([wiring.signals(sample), np.ones(len(sample))])
@@ -111,4 +111,5 @@ LEARNER = Learner(
     options=Options,
     train=train,
     plan=plan,
+    takes_start=False,
 )

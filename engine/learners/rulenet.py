@@ -7,18 +7,16 @@ from ..learning import Learner, Step
 from ..model import System
 from .hyperbox_parts.goals import Classes
 from .hyperbox_parts.training import BoxOptions, plan_line, train_boxes
-from .shared_parts.reporting import Reporter, refuse_start
+from .shared_parts.reporting import Reporter
 
 
 def train(
     data: Dataset, options: BoxOptions, seed: int, start: System | None, validation: Dataset | None
 ) -> Iterator[Step]:
-    refuse_start("rulenet", start)
     yield from train_boxes("RuleNet", Reporter(data, validation), Classes, options, seed)
 
 
 def plan(data: Dataset, options: BoxOptions, start: System | None) -> str:
-    refuse_start("rulenet", start)
     return plan_line(data, options, len(data.targets[0].categories))
 
 
@@ -31,4 +29,5 @@ LEARNER = Learner(
     train=train,
     sizes=({"penalty": 1.0},),
     plan=plan,
+    takes_start=False,
 )

@@ -26,7 +26,7 @@ class Activation:
     is_bell: bool = False
 
 
-def _sigmoid(net: Floats) -> Floats:
+def sigmoid(net: Floats) -> Floats:
     # By way of tanh, which cannot overflow.
     return 0.5 + 0.5 * np.tanh(net / 2)
 
@@ -38,7 +38,7 @@ def _softmax(net: Floats) -> Floats:
 
 ACTIVATIONS: dict[ActivationName, Activation] = {
     "step": Activation(
-        "1 if v > 0, else 0", lambda v: (v > 0) * 1.0, lambda v, _: _sigmoid(v) * _sigmoid(-v), jumps=True
+        "1 if v > 0, else 0", lambda v: (v > 0) * 1.0, lambda v, _: sigmoid(v) * sigmoid(-v), jumps=True
     ),
     "sign": Activation(
         "1 if v > 0, else -1",
@@ -52,7 +52,7 @@ ACTIVATIONS: dict[ActivationName, Activation] = {
         lambda v: np.clip((v + 1) / 2, 0, 1),
         lambda v, _: (np.abs(v) < 1) / 2,
     ),
-    "sigmoid": Activation("1 / (1 + exp(-v))", _sigmoid, lambda _, y: y * (1 - y)),
+    "sigmoid": Activation("1 / (1 + exp(-v))", sigmoid, lambda _, y: y * (1 - y)),
     "tanh": Activation("2 / (1 + exp(-2v)) - 1", np.tanh, lambda _, y: 1 - y * y, (-1.0, 1.0)),
     "gaussian": Activation("exp(-v²)", lambda v: np.exp(-v * v), lambda v, y: -2 * v * y, is_bell=True),
     "linear": Activation("v", lambda v: v, lambda v, _: np.ones_like(v)),

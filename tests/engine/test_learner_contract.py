@@ -9,6 +9,7 @@ import pytest
 from fuzzystudio.engine.dataset import Column, Dataset
 from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.learning import learners
+from fuzzystudio.engine.model import System
 from fuzzystudio.engine.options import describe_options, make_options
 from fuzzystudio.engine.scoring import error, size_of
 
@@ -126,6 +127,16 @@ def test_every_size_is_valid_and_the_plan_is_one_line(name, task):
         options = make_options(learner.options, size)
         if learner.plan:
             assert len(learner.plan(table(task, 400), options, None).splitlines()) == 1
+
+
+@every_case
+def test_a_start_or_a_target_that_it_cannot_use_is_refused_and_not_ignored(name, task):
+    learner, data = learners()[name], table(task)
+    with pytest.raises(UserError, match="Several targets must all be numbers"):
+        learner.fit(replace(data, inputs=data.inputs[:2], targets=(*data.targets, data.inputs[2])))
+    if not learner.takes_start:
+        with pytest.raises(UserError, match="start it from the data alone"):
+            learner.fit(data, start=System())
 
 
 @pytest.mark.parametrize("name", learners())

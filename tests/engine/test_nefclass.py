@@ -9,7 +9,6 @@ from rule_learning import classes, example, final
 
 from fuzzystudio.engine.dataset import Column, Dataset
 from fuzzystudio.engine.inference import infer
-from fuzzystudio.engine.learners.nefclass_parts.axes import sample_rows
 from fuzzystudio.engine.learners.nefclass_parts.knots import loss_and_gradient
 from fuzzystudio.engine.learners.nefclass_parts.rule_base import Draft, Examples, RuleBase
 from fuzzystudio.engine.learners.nefclass_parts.search import Search
@@ -21,6 +20,7 @@ from fuzzystudio.engine.learners.nefclass_parts.sets import (
     partition,
     shape_of,
 )
+from fuzzystudio.engine.learners.shared_parts.sampling import sample_rows
 from fuzzystudio.engine.learning import find_learner
 from fuzzystudio.engine.scoring import error
 from fuzzystudio.engine.sentences import sentences
@@ -174,7 +174,7 @@ def test_hundreds_of_columns(name):
 
 def test_a_sample_keeps_rare_classes_and_its_weights_restore_the_counts():
     strata = np.repeat([0, 2, 3], [9_000, 990, 10])
-    rows, weights = sample_rows(strata, 500, seed=0)
+    rows, weights = sample_rows(classes(strata[:, None], strata), 500, seed=0)
     assert len(set(rows)) == len(rows) < 600
     assert np.count_nonzero(strata[rows] == 3) == 10
     assert np.bincount(strata[rows], weights) == pytest.approx(np.bincount(strata))

@@ -14,7 +14,7 @@ from fuzzystudio.engine.dataset import Column, Dataset
 from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.flags import Flag
 from fuzzystudio.engine.learning import find_learner
-from fuzzystudio.engine.model import Output, System, Variable
+from fuzzystudio.engine.model import Output, Variable
 from fuzzystudio.engine.neural.activations import ACTIVATIONS
 from fuzzystudio.engine.neural.backpropagation import Objective, descend
 from fuzzystudio.engine.neural.competitive import CompetitionOptions, compete
@@ -205,8 +205,6 @@ def test_with_no_input_that_varies_the_commoner_class_wins(learner):
 
 
 def test_refusals_name_their_cause():
-    with pytest.raises(UserError, match="no rules or sets"):
-        MLP.fit(XOR, start=System())
     with pytest.raises(UserError, match="the limit is 20,000"):
         MLP.fit(XOR, {"hidden": 128, "layers": 3})
     with pytest.raises(UserError, match="each of the 2 units before"):

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats
+from ...columns import Axis, class_output, output_names
 from ...model import Consequent, Output, Rule, System, Term, Variable
 from ...shapes import (
     CategoryOffsets,
     CategorySet,
-    ClassLabel,
     LeftShoulder,
     Monomial,
     Polynomial,
@@ -18,10 +18,9 @@ from ...shapes import (
     Singleton,
     TermShape,
 )
-from ..shared_parts.columns import output_names
 from .consequents import Model
 from .premises import Layout, Premises
-from .scaling import Axis, Scaling
+from .scaling import Scaling
 
 # An equation is written about a centre where its terms would otherwise cancel more digits than this.
 PLAIN_DIGITS = 4
@@ -61,10 +60,12 @@ class Exporter:
         coefficients = np.where(np.abs(model.coefficients) < NEGLIGIBLE, 0, model.coefficients).reshape(shape)
         coefficients = coefficients * scaling.target_spreads[:, None, None]
         coefficients[..., 0] += scaling.target_means[:, None]
-        first = int(scaling.data.task == "classes")
+        # A classifier's first output is its verdict, and the rules conclude the scores that follow it.
+        outputs = (
+            [class_output(scaling.data.targets[0], scored=True)] if scaling.data.task == "classes" else []
+        )
         if premises is not self._premises:
-            self._premises, self._rules = premises, _concluding(layout, len(coefficients), first)
-        outputs = []
+            self._premises, self._rules = premises, _concluding(layout, len(coefficients), len(outputs))
         for output, rows in enumerate(coefficients):
             learned, terms = iter(rows), {}
             for number, rule in enumerate(self._rules):
@@ -74,15 +75,7 @@ class Exporter:
                     else Term(f"rule {number + 1}", self._shape(next(learned), rule, inputs), private=True)
                 )
             outputs.append(self._output(output, tuple(terms.values())))
-        return System(self.name, inputs, (*self._class_output(), *outputs), self._rules, "product", "probor")
-
-    def _class_output(self) -> tuple[Output, ...]:
-        target = self.scaling.data.targets[0]
-        terms = tuple(
-            Term(label, ClassLabel(float(self.scaling.target_means[code]), scored_by=1 + code))
-            for code, label in enumerate(target.categories)
-        )
-        return (Output(target.name, (0, max(len(terms) - 1, 1)), terms, kind="classes"),) if terms else ()
+        return System(self.name, inputs, tuple(outputs), self._rules, "product", "probor")
 
     def _output(self, output: int, terms: tuple[Term, ...]) -> Output:
         scaling = self.scaling

@@ -8,41 +8,12 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from ...arrays import Booleans, Floats, Integers
-from ...dataset import Column, Dataset
-from ...errors import require
+from ...columns import Axis, category_shares
+from ...dataset import Dataset
 from ...model import Variable
 
 # A text column of names or codes would otherwise add a parameter for every row.
 MAX_OFFSETS = 50
-
-
-@dataclass(frozen=True)
-class Axis:
-    """A numeric column. Sets live on (x − low) / span, and equations on (x − mean) / spread."""
-
-    range: tuple[float, float]
-    low: float
-    span: float
-    mean: float
-    spread: float
-    distinct: int
-
-    @classmethod
-    def of(cls, column: Column) -> "Axis":
-        values = np.sort(column.values[np.isfinite(column.values)])
-        first, last = (float(values[0]), float(values[-1])) if len(values) else (0.0, 0.0)
-        require(max(-first, last) < 1e150, f"The numbers in '{column.name}' are too large: keep below 1e150")
-        # A difference in the last digits is rounding, not signal.
-        if last - first <= max(1e-14 * abs(last), 1e-150):
-            margin = abs(last) / 2 if abs(last) > 1e-150 else 1.0
-            return cls((first - margin, last + margin), first - margin, 2 * margin, first, margin, 1)
-        # A stray value must not squeeze all other rows into one set.
-        tail = len(values) // 20
-        inner_low, inner_high = float(values[tail]), float(values[-1 - tail])
-        reach = inner_high - inner_low or math.inf
-        low, high = max(first, inner_low - reach), min(last, inner_high + reach)
-        distinct = 1 + int(np.count_nonzero(np.diff(values)))
-        return cls((first, last), low, high - low, float(values.mean()), float(values.std()), distinct)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,16 +48,14 @@ class Scaling:
     """How one table's columns become a sample, and so how a trained network gets its units back."""
 
     def __init__(self, data: Dataset, degree: int, tsukamoto: bool) -> None:
-        require(
-            len(data.targets) == 1 or not any(target.categories for target in data.targets),
-            "ANFIS learns several numeric targets, or one target of classes: choose one or the other",
-        )
         self.data, self.tsukamoto = data, tsukamoto
         self.degree = 0 if tsukamoto else degree
         self.axes = {i: Axis.of(column) for i, column in enumerate(data.inputs) if not column.categories}
         self.varying = [index for index, axis in self.axes.items() if axis.distinct > 1]
         # For each text column, every category's share of the rows.
-        self.shares = {i: _shares(column) for i, column in enumerate(data.inputs) if column.categories}
+        self.shares = {
+            i: category_shares(column) for i, column in enumerate(data.inputs) if column.categories
+        }
         # For each text column, the categories that get an offset.
         self.offsets = {
             index: kept
@@ -94,7 +63,7 @@ class Scaling:
             if not tsukamoto and (kept := _frequent(shares, len(data)))
         }
         if data.task == "classes":
-            self.target_means = _shares(data.targets[0])
+            self.target_means = category_shares(data.targets[0])
             spread = math.sqrt(np.mean(self.target_means * (1 - self.target_means))) or 1.0
             self.target_spreads = np.full(len(self.target_means), spread)
         else:
@@ -145,11 +114,6 @@ class Scaling:
         targets = (targets - self.target_means[:, None]) / self.target_spreads[:, None]
         gaps = np.isnan(raw[self.varying]).sum(axis=0) > 0
         return Sample(raw, scaled, np.array(features), targets, gaps, np.ones(len(gaps)))
-
-
-def _shares(column: Column) -> Floats:
-    codes = column.values[np.isfinite(column.values)].astype(int)
-    return np.bincount(codes, minlength=len(column.categories)) / max(len(codes), 1)
 
 
 def _frequent(shares: Floats, rows: int) -> list[int]:

@@ -9,8 +9,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from ...arrays import Floats
+from ...columns import Axis
 from ...shapes import Bell, Gaussian, LeftShoulder, RightShoulder, Shape, Trapezoid, Triangle
-from .scaling import Axis
 
 MIN_WIDTH = 0.01
 MAX_WIDTH = 2.0

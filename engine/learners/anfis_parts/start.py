@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...columns import output_names
 from ...errors import UserError, require
 from ...model import Compound, Condition, Output, Rule, System, Term, Variable
 from ...sentences import counted
@@ -20,7 +21,6 @@ from ...shapes import (
     Trapezoid,
     Triangle,
 )
-from ..shared_parts.columns import output_names
 from .layouts import CATCH_ALL, grid_rules
 from .options import MAX_RULES
 from .premises import Layout, Premises

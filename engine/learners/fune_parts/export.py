@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from ...columns import class_output, input_variable, output_names
 from ...dataset import Dataset
 from ...model import Compound, Condition, Consequent, Output, Rule, System, Term, all_of
 from ...shapes import CategorySet, Sigmoid, SigmoidDifference, Singleton
-from ..shared_parts.columns import class_output, input_variable, output_names
 from .network import Network, Terms
 
 

@@ -5,19 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Integers
+from ...columns import Axis, frequent_categories, known, varies
 from ...dataset import Dataset
-from ..anfis_parts.scaling import Axis
-from ..shared_parts.columns import frequent_categories, known, varies
+from ...neural.activations import sigmoid
 
 SOFTNESS = 10.0
 # Slopes on the inputs' unit scale. The upper limit keeps a set from turning into a threshold.
 LOG_SLOPES = np.log(2.0), np.log(200.0)
 # The two centres stay this many units of 1 / slope apart, so that "medium" never vanishes.
 LEAST_SPACING = 2.0
-
-
-def sigmoid(values: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(values / 2)
 
 
 def soft_min(first: Floats, second: Floats, softness: Floats | float = SOFTNESS) -> tuple[Floats, Floats]:

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Integers
+from ...columns import filled, frequent_categories, varies
 from ...dataset import Column, Dataset
-from ..shared_parts.columns import Coordinates, frequent_categories, varies
-from .network import Rules, Terms, sigmoid
+from ...neural.activations import sigmoid
+from .network import Rules, Terms
 
 # The inputs that get terms at all, and the terms of one input that enter pairs.
 MAX_INPUTS, MAX_PAIRED_TERMS = 40, 6
@@ -17,7 +18,7 @@ PAIR_COST = 1.3
 
 
 def _bins(column: Column) -> Integers:
-    values = np.where(np.isfinite(column.values), column.values, Coordinates.of(column).fill)
+    values = filled(column)
     if column.categories:
         matches = values == frequent_categories(column)[:MAX_PAIRED_TERMS, None]
         return np.arange(1, len(matches) + 1) @ matches

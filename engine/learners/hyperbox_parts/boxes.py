@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Booleans, Floats, Integers
-from ..shared_parts.columns import resolution
+from ...columns import resolution
 
 MAX_BOXES = 400
 # Sides are stored as upper bounds: side 0 bounds −x and side 1 bounds x, so one piece of code serves both.

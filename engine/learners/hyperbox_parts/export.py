@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats
+from ...columns import Coordinates
 from ...dataset import Dataset
 from ...model import Condition, Consequent, Output, Rule, System, Term, Variable, all_of
 from ...rule_boxes import core_name
 from ...shapes import CategorySet, LeftShoulder, RightShoulder, Trapezoid
-from ..shared_parts.columns import Coordinates
 from .boxes import Boxes
 
 

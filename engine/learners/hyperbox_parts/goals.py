@@ -3,11 +3,10 @@
 import numpy as np
 
 from ...arrays import Booleans, Floats, Integers
+from ...columns import Axis, class_output, size_names
 from ...dataset import Column
 from ...model import Output, Term
 from ...shapes import Triangle
-from ..anfis_parts.scaling import Axis
-from ..shared_parts.columns import class_output, size_names
 
 # A row in no box gets a best guess, which is often right but explains nothing.
 UNCOVERED_LOSS = 0.7

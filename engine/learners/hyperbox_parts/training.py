@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Integers
+from ...columns import input_variable, varies
 from ...dataset import Column, Dataset
 from ...learning import Step
 from ...model import System
 from ...options import option
 from ...sentences import counted
-from ..nefclass_parts.axes import rows_read
-from ..shared_parts.columns import input_variable, varies
 from ..shared_parts.neighbours import MIN_ROWS, neighbours, relevant_inputs
 from ..shared_parts.reporting import Reporter
+from ..shared_parts.sampling import rows_read
 from .boxes import MAX_BOXES, Boxes, Growth
 from .export import Axes, Graph, system_of
 from .goals import NEIGHBOURHOODS, Goal
@@ -54,7 +54,7 @@ def rule_cap(options: BoxOptions, labels: int) -> int:
 
 def plan_line(data: Dataset, options: BoxOptions, labels: int) -> str:
     boxes, inputs = counted(rule_cap(options, labels), "box"), counted(len(data.inputs), "input")
-    return f"Up to {boxes} over {inputs}, from {rows_read(len(data), ROW_LIMIT)}"
+    return f"Up to {boxes} over {inputs}, from {rows_read(data, ROW_LIMIT)}"
 
 
 def train_boxes(
@@ -65,7 +65,8 @@ def train_boxes(
     seed: int,
 ) -> Iterator[Step]:
     """`goal_of` takes a target in all rows, the same in the sample, and the sample's weights."""
-    data, (sample, weights) = report.data, report.sample(ROW_LIMIT, seed)
+    data = report.data
+    sample, weights = report.sample(ROW_LIMIT, seed)
     name = f"{title} for {', '.join(target.name for target in data.targets)}"
     inputs = [input_variable(column) for column in data.inputs]
     goals = [goal_of(*targets, weights) for targets in zip(data.targets, sample.targets, strict=True)]

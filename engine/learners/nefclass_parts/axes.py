@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Integers
+from ...arrays import Floats
 from ...dataset import Column
 from ...model import Variable
-from ...sentences import counted
 from .sets import Entry
 
 # Scaled values are rounded, so that a tie in one unit is a tie in any other.
@@ -89,21 +88,3 @@ def category_sets(owner: int, axis: Axis, codes: Floats, weights: Floats) -> lis
         for code in frequent.tolist()
         if counts[code] >= least
     ]
-
-
-def rows_read(count: int, limit: int) -> str:
-    return counted(count, "row") if count <= limit else f"about {limit:,} of the {count:,} rows"
-
-
-def sample_rows(strata: Integers, limit: int, seed: int) -> tuple[Integers, Floats]:
-    """About `limit` rows, and how many rows each stands for. A rare class keeps more than its share."""
-    if len(strata) <= limit:
-        return np.arange(len(strata)), np.ones(len(strata))
-    counts = np.bincount(strata)
-    floor = max(limit // (4 * np.count_nonzero(counts)), 1)
-    quotas = np.minimum(counts, np.maximum(counts * limit // len(strata), floor))
-    order = np.random.default_rng(seed).permutation(len(strata))
-    order = order[np.argsort(strata[order], kind="stable")]
-    ranks = np.arange(len(order)) - (np.cumsum(counts) - counts)[strata[order]]
-    rows = np.sort(order[ranks < quotas[strata[order]]])
-    return rows, counts[strata[rows]] / quotas[strata[rows]]

@@ -13,7 +13,7 @@ from ...learning import Step
 from ...model import System
 from ...options import option
 from ...sentences import counted
-from .axes import rows_read
+from ..shared_parts.sampling import rows_read
 from .preparation import Preparation
 from .rule_base import Draft, Examples, RuleBase
 from .sets import Sets, ShapeName, partition
@@ -234,4 +234,4 @@ def grid_plan(data: Dataset, options: GridOptions, start: System | None) -> str:
     )
     inputs = ("" if options.inputs == "all" else "at most ") + counted(len(data.inputs), "input")
     terms = options.terms or f"{min(TERM_COUNTS)} to {max(TERM_COUNTS)}"
-    return f"Up to {rules} over {inputs} with {terms} terms each, from {rows_read(len(data), ROW_LIMIT)}"
+    return f"Up to {rules} over {inputs} with {terms} terms each, from {rows_read(data, ROW_LIMIT)}"

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...dataset import Dataset
+from ...columns import category_shares
+from ...dataset import Column, Dataset
 from ...model import Output, System, Term
 from ...operators import TNorm
 from ...shapes import ClassLabel
-from .axes import Axis, axis_of, category_sets, sample_rows
+from ..shared_parts.sampling import sample_notes, sample_rows
+from .axes import Axis, axis_of, category_sets
 from .prior import Prior, drawn_inputs, drawn_outputs
 from .rule_base import Examples
 from .scaffold import Scaffold
@@ -53,43 +55,21 @@ def prepare(
     """`averaged_gaps` gives a missing value a set's mean membership, in place of 1."""
     drawn = drawn_inputs(start, data)
     axes = [axis_of(column, own, trimmed) for column, own in zip(data.inputs, drawn, strict=True)]
-    output_axes: list[Axis] = []
     if data.task == "classes":
-        target = data.targets[0]
-        strata = target.values.astype(int)
-        shares = np.bincount(strata, minlength=len(target.categories)) / len(data)
-        labels = (
-            Term(name, ClassLabel(share))
-            for name, share in zip(target.categories, shares.tolist(), strict=True)
-        )
-        outputs = [Output(target.name, terms=tuple(labels), kind="classes")]
-        targets = [target.values]
+        output_axes, outputs = [], [_class_output(data.targets[0])]
+        targets = [data.targets[0].values]
     else:
-        strata = np.zeros(len(data), dtype=int)
-        targets, outputs = [], []
-        for column, index in zip(data.targets, drawn_outputs(start, data), strict=True):
-            axis = axis_of(column, start.outputs[index] if start and index is not None else None)
-            output_axes.append(axis)
-            targets.append(axis.scaled(column.values))
-            # Where no rule fires, the answer is the mean, and it is flagged.
-            mean = float(column.values.mean())
-            outputs.append(
-                Output(
-                    column.name,
-                    axis.variable.range,
-                    aggregation="sum",
-                    defuzzifier="weighted-average",
-                    fallback=mean,
-                )
-            )
+        output_axes = [
+            axis_of(target, start.outputs[index] if start and index is not None else None)
+            for target, index in zip(data.targets, drawn_outputs(start, data), strict=True)
+        ]
+        outputs = list(map(_numeric_output, data.targets, output_axes))
+        targets = [axis.scaled(target.values) for axis, target in zip(output_axes, data.targets, strict=True)]
     name = start.name if start else ", ".join(output.name for output in outputs)
     scaffold = Scaffold(data, validation, name, axes, outputs, output_axes, conjunction)
-    if data.task == "classes" and len(data.targets) > 1:
-        scaffold.note(f"Only the first target, '{data.targets[0].name}', is learned.")
 
-    rows, weights = sample_rows(strata, row_limit, seed)
-    if len(rows) < len(data):
-        scaffold.note(f"Learned from a random sample of {len(rows):,} of the {len(data):,} rows.")
+    rows, weights = sample_rows(data, row_limit, seed)
+    scaffold.notes += sample_notes(rows, data)
     raw = np.array([axis.read(column.take(rows)) for axis, column in zip(axes, data.inputs, strict=True)])
     prior = Prior(scaffold, raw, weights, averaged_gaps)
     if start is not None:
@@ -99,3 +79,18 @@ def prepare(
     )
     examples = Examples(values, np.array([target[rows] for target in targets]), weights)
     return Preparation(scaffold, examples, prior.sets, prior.output_sets)
+
+
+def _class_output(target: Column) -> Output:
+    shares = zip(target.categories, category_shares(target).tolist(), strict=True)
+    return Output(
+        target.name, terms=tuple(Term(name, ClassLabel(share)) for name, share in shares), kind="classes"
+    )
+
+
+def _numeric_output(target: Column, axis: Axis) -> Output:
+    """As yet without terms. Where no rule fires, the answer is the mean, and it is flagged."""
+    mean = float(target.values.mean())
+    return Output(
+        target.name, axis.variable.range, aggregation="sum", defuzzifier="weighted-average", fallback=mean
+    )

@@ -31,11 +31,11 @@ def drawn_inputs(start: System | None, data: Dataset) -> list[Variable | None]:
 def drawn_outputs(start: System | None, data: Dataset) -> list[int | None]:
     """For each target, the position of the user's output for it: the one of that name, or the only one."""
     classes = data.task == "classes"
-    outputs, targets = start.outputs if start else (), data.targets[:1] if classes else data.targets
+    outputs = start.outputs if start else ()
     usable = [i for i, output in enumerate(outputs) if output.terms and (classes or output.kind == "mamdani")]
     named = {outputs[index].name: index for index in reversed(usable)}
     only = usable[0] if classes and len(usable) == 1 else None
-    return [named.get(target.name, only) for target in targets]
+    return [named.get(target.name, only) for target in data.targets]
 
 
 class _UnusableError(Exception):

@@ -1,1 +1,1 @@
-"""What the learners of clusters, of hyperboxes and FuNe have in common."""
+"""What learners of several kinds have in common."""

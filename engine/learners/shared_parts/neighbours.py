@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Floats, Integers
+from ...columns import filled, varies
 from ...dataset import Column, Dataset
-from .columns import Coordinates, varies
 
 # With fewer rows, neighbours are too far apart to judge by.
 MIN_ROWS = 30
@@ -19,7 +19,7 @@ MIN_GAIN = 0.03
 
 def _differences(column: Column) -> Floats:
     """Between every two rows, about 1 on average. Numbers count by rank, which no outlier distorts."""
-    values = np.where(np.isfinite(column.values), column.values, Coordinates.of(column).fill)
+    values = filled(column)
     if column.categories:
         return np.float32(1.5) * (values[:, None] != values)
     ordered = np.sort(values)

@@ -3,21 +3,19 @@
 import numpy as np
 
 from ...arrays import Floats
+from ...columns import Axis, category_shares, class_output, frequent_categories, varies
 from ...dataset import Column, Dataset
 from ...errors import require
-from ...model import Output, System, Variable
+from ...model import Output, Variable
 from ...neural.network import MAX_WEIGHTS, InputUnit, Layer, NeuralNetwork, Scale, signals, weight_count
 from ...neural.text import shape
-from ...sentences import counted
-from ..anfis_parts.scaling import Axis
-from .columns import class_output, frequent_categories, known, varies
+from .sampling import rows_read
 
 
 class Wiring:
     """The two ends of a network for one table."""
 
-    def __init__(self, data: Dataset, start: System | None, standardise: bool = True) -> None:
-        require(start is None, "A neural network has no rules or sets: start it from the data alone")
+    def __init__(self, data: Dataset, standardise: bool = True) -> None:
         self.data = data
         self.inputs = tuple(
             Variable(column.name, Axis.of(column).range, categories=column.categories, clamp=False)
@@ -32,7 +30,7 @@ class Wiring:
         if data.task == "classes":
             self.outputs, self.scales = (class_output(data.targets[0]),), ()
         else:
-            axes = {target.name: Axis.of(target) for target in data.targets if not target.categories}
+            axes = {target.name: Axis.of(target) for target in data.targets}
             self.outputs = tuple(Output(name, axis.range) for name, axis in axes.items())
             self.scales = tuple(Scale(axis.mean, axis.spread) for axis in axes.values())
 
@@ -52,7 +50,7 @@ class Wiring:
         """With shape (rows, units): 1 for a row's class and 0 for the others, or the scaled numbers."""
         if classes := self.outputs[0].classes:
             return (data.targets[0].values[:, None] == np.arange(len(classes))) * 1.0
-        pairs = zip(data.targets, self.scales, strict=False)
+        pairs = zip(data.targets, self.scales, strict=True)
         return np.column_stack([(target.values - scale.centre) / scale.spread for target, scale in pairs])
 
     def network(self, kind: str, layers: tuple[Layer, ...]) -> NeuralNetwork:
@@ -60,8 +58,7 @@ class Wiring:
         return NeuralNetwork(name, self.inputs, self.outputs, self.units, layers, self.scales)
 
     def plan(self, widths: tuple[int, ...], row_limit: int) -> str:
-        sample = f"a sample of {row_limit:,} of " * (len(self.data) > row_limit)
-        return f"A {shape(widths)}, from {sample}{counted(len(self.data), 'row')}."
+        return f"A {shape(widths)}, from {rows_read(self.data, row_limit)}."
 
 
 def _input_units(index: int, column: Column, standardise: bool) -> list[InputUnit]:
@@ -70,7 +67,10 @@ def _input_units(index: int, column: Column, standardise: bool) -> list[InputUni
         axis = Axis.of(column)
         return [InputUnit(index, None, Scale(axis.mean, axis.spread) if standardise else Scale(), axis.mean)]
     codes = sorted(frequent_categories(column).tolist())
-    shares = {code: float(np.mean(known(column.values) == code)) for code in codes[len(codes) == 2 :]}
+    if len(codes) == 2:
+        # The second category's unit says it all.
+        del codes[0]
+    shares = {code: float(category_shares(column)[code]) for code in codes}
     # Divided by its own deviation, a rare category would drown all other inputs.
     return [
         InputUnit(index, code, Scale(share, 0.5) if standardise else Scale(), share)

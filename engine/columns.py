@@ -1,17 +1,47 @@
-"""From columns to the variables of a system, and to plain coordinates."""
+"""What learners and clustering make of a column: its scale, its variable, its plain coordinates."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Integers
-from ...dataset import Column, Dataset
-from ...model import Output, Term, Variable
-from ...shapes import ClassLabel
-from ..anfis_parts.scaling import Axis
+from .arrays import Floats, Integers
+from .dataset import Column, Dataset
+from .errors import require
+from .model import Output, Term, Variable
+from .shapes import ClassLabel
 
 # Of a text column's categories, this many are told apart. The rarer ones count as one.
 MAX_CATEGORIES = 24
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The scales of a numeric column. Sets live on (x − low) / span, and equations on (x − mean) / spread."""
+
+    range: tuple[float, float]
+    low: float
+    span: float
+    mean: float
+    spread: float
+    distinct: int
+
+    @classmethod
+    def of(cls, column: Column) -> "Axis":
+        values = np.sort(column.values[np.isfinite(column.values)])
+        first, last = (float(values[0]), float(values[-1])) if len(values) else (0.0, 0.0)
+        require(max(-first, last) < 1e150, f"The numbers in '{column.name}' are too large: keep below 1e150")
+        # A difference in the last digits is rounding, not signal.
+        if last - first <= max(1e-14 * abs(last), 1e-150):
+            margin = abs(last) / 2 if abs(last) > 1e-150 else 1.0
+            return cls((first - margin, last + margin), first - margin, 2 * margin, first, margin, 1)
+        # A stray value must not squeeze all other rows into one set.
+        tail = len(values) // 20
+        inner_low, inner_high = float(values[tail]), float(values[-1 - tail])
+        reach = inner_high - inner_low or math.inf
+        low, high = max(first, inner_low - reach), min(last, inner_high + reach)
+        distinct = 1 + int(np.count_nonzero(np.diff(values)))
+        return cls((first, last), low, high - low, float(values.mean()), float(values.std()), distinct)
 
 
 def input_variable(column: Column, terms: tuple[Term, ...] = ()) -> Variable:
@@ -22,7 +52,7 @@ def input_variable(column: Column, terms: tuple[Term, ...] = ()) -> Variable:
 
 def class_output(target: Column, scored: bool = False) -> Output:
     """If `scored`, each class takes its degree from an output of its own; those follow this one."""
-    shares = np.bincount(target.values.astype(int), minlength=len(target.categories)) / len(target.values)
+    shares = category_shares(target)
     terms = tuple(
         Term(name, ClassLabel(float(shares[code]), 1 + code if scored else None))
         for code, name in enumerate(target.categories)
@@ -36,6 +66,17 @@ def varies(column: Column) -> bool:
 
 def known(values: Floats) -> Floats:
     return values[np.isfinite(values)]
+
+
+def category_shares(column: Column) -> Floats:
+    """Each category's share of the rows that have one."""
+    codes = known(column.values).astype(int)
+    return np.bincount(codes, minlength=len(column.categories)) / max(len(codes), 1)
+
+
+def filled(column: Column) -> Floats:
+    """The values, with the median or the most frequent category in each gap."""
+    return np.where(np.isfinite(column.values), column.values, Coordinates.of(column).fill)
 
 
 def frequent_categories(column: Column) -> Integers:
@@ -67,8 +108,8 @@ class Coordinates:
 
     def read(self, values: Floats) -> Floats:
         """With shape (coordinates, rows)."""
-        filled = np.where(np.isfinite(values), values, self.fill)
-        return filled[None] if self.categories is None else (filled == self.categories[:, None]).astype(float)
+        whole = np.where(np.isfinite(values), values, self.fill)
+        return whole[None] if self.categories is None else (whole == self.categories[:, None]).astype(float)
 
 
 _SIZES = ("very small", "small", "fairly small", "medium", "fairly large", "large", "very large")
