@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Booleans, Floats
-from .dataset import Dataset
-from .errors import UserError
 from .flags import Flag, has
 from .handles import on_grid, round_step
 from .inference import Inference, infer, trace
@@ -81,7 +79,7 @@ def random_rows(system: Model, count: int) -> Floats:
     return np.where([bool(variable.categories) for variable in system.inputs], np.abs(np.round(rows)), rows)
 
 
-def _at_points(system: Model, rows: Floats, output: int) -> tuple[Inference, Floats | None]:
+def at_points(system: Model, rows: Floats, output: int) -> tuple[Inference, Floats | None]:
     """The answers at points that form no sequence and, if the output is classes, their degrees."""
     classes = system.outputs[output].kind == "classes"
     if not isinstance(system, System):
@@ -96,72 +94,9 @@ def sample_surface(
     system: Model, probe: Floats, x: int, y: int | None, output: int = 0, resolution: int = 100
 ) -> Surface:
     xs, ys, rows = slice_rows(system, probe, x, y, CURVE_POINTS if y is None else resolution)
-    shape, (result, degrees) = (len(ys), len(xs)), _at_points(system, rows, output)
+    shape, (result, degrees) = (len(ys), len(xs)), at_points(system, rows, output)
     strength = None if degrees is None else np.clip(degrees.max(axis=0, initial=0), 0, 1).reshape(shape)
     uncovered = has(result.flags[:, output], Flag.NO_RULE).reshape(shape)
     values = result.values[:, output].reshape(shape)
     boxes = boxes_in_slice(system, probe, x, y, output) if isinstance(system, System) else None
     return Surface(system, x, y, output, xs, ys, values, uncovered, strength, boxes)
-
-
-def typical_row(inputs: tuple[Variable, ...], data: Dataset | None = None) -> Floats:
-    """Each input's median or most frequent category in the data; without data, the middle of its range."""
-
-    def typical(variable: Variable) -> float:
-        column = data.column(variable.name) if data else None
-        try:
-            values = column.recoded(variable.categories) if column else np.empty(0)
-        except UserError:
-            values = np.empty(0)
-        values = values[np.isfinite(values)]
-        if variable.categories:
-            return float(np.bincount(values.astype(int), minlength=1).argmax())
-        return float(np.median(values if len(values) else variable.range))
-
-    return np.array([typical(variable) for variable in inputs])
-
-
-def inputs_by_influence(system: Model, rows: Floats | None = None) -> list[int]:
-    """The inputs, first those whose shuffling among the rows changes the answers most."""
-    rows = random_rows(system, 300) if rows is None else rows
-    rows = np.random.default_rng(0).permutation(rows[:: 1 + len(rows) // 600])
-    output = system.class_output or 0
-    if not system.outputs or len(system.inputs) < 2:
-        return list(range(len(system.inputs)))
-
-    def answers(rows: Floats) -> Floats:
-        if system.class_output is None:
-            return system.answer(rows).values[:, output]
-        return system.class_degrees(rows, output)
-
-    def influence(index: int) -> float:
-        shuffled = rows.copy()
-        shuffled[:, index] = np.roll(rows[:, index], 1)
-        return float(np.nansum((answers(shuffled) - before) ** 2))
-
-    before = answers(rows)
-    return sorted(range(len(system.inputs)), key=lambda index: -influence(index))
-
-
-def telling_row(system: Model, data: Dataset) -> Floats:
-    """Where to hold a classifier's other inputs, so that the plot over the two that matter most is true to it.
-
-    Medians belong to the largest class, and a slice through them often shows that class alone. So among some
-    real rows this takes the one whose slice agrees best, class by class, with the system's own decisions.
-    """
-    typical, rows = typical_row(system.inputs, data), data.rows_for(system)
-    if system.class_output is None or len(system.inputs) < 3 or not len(rows):
-        return typical
-    axes = inputs_by_influence(system, rows)[:2]
-    rows = np.random.default_rng(0).permutation(rows[:: 1 + len(rows) // 200])
-    candidates = np.vstack([typical, np.where(np.isnan(rows), typical, rows)[:40]])
-    candidates[:, axes] = typical[axes]
-    slices = np.repeat(candidates[:, None], len(rows), axis=1)
-    slices[:, :, axes] = rows[:, axes]
-    sliced = _at_points(system, slices.reshape(-1, len(typical)), system.class_output)[0]
-    decided = system.answer(rows).values[:, system.class_output]
-    agrees = (sliced.values[:, system.class_output] == np.tile(decided, len(candidates))) & ~has(
-        sliced.flags[:, system.class_output], Flag.NO_RULE | Flag.TIED
-    )
-    _, groups, sizes = np.unique(decided, return_inverse=True, return_counts=True)
-    return candidates[(agrees.reshape(len(candidates), -1) @ (1 / sizes[groups])).argmax()]

@@ -72,7 +72,6 @@ def replacing(path: Path) -> Iterator[Path]:
             with temporary.open("rb+") as written:
                 os.fsync(written.fileno())
             if target.exists():
-                require(os.access(target, os.W_OK), "the file is read-only; choose another name")
                 shutil.copymode(target, temporary)
             temporary.replace(target)
         finally:

@@ -29,10 +29,8 @@ def screen_problem() -> str:
         return "There is no screen (DISPLAY is not set)"
     attempt = "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); "
     attempt += "from PySide6.QtGui import QGuiApplication; QGuiApplication([])"
-    if (
-        subprocess.run([sys.executable, "-P", "-c", attempt], capture_output=True, check=False).returncode
-        == 0
-    ):
+    trial = subprocess.run([sys.executable, "-P", "-c", attempt], capture_output=True, check=False)
+    if trial.returncode == 0:
         return ""
     hint = "" if ctypes.util.find_library("xcb-cursor") else ", and Qt's library libxcb-cursor0 is missing"
     return f"Qt cannot open the screen {os.environ.get('DISPLAY', '')}{hint}"
@@ -40,13 +38,13 @@ def screen_problem() -> str:
 
 def start_qt(windowless: bool = False) -> "QApplication":
     try:
-        from PySide6.QtCore import Qt
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise UserError(
             f"Qt cannot load ({error}). The README lists the system libraries that it needs"
         ) from None
     from ..widgets.theme import apply_theme
+    from .appearance import apply_look
 
     if isinstance(running := QApplication.instance(), QApplication):
         return running
@@ -56,9 +54,11 @@ def start_qt(windowless: bool = False) -> "QApplication":
     )
     app.setApplicationName("Fuzzy Studio")
     app.setStyle("Fusion")
-    hints = app.styleHints()
-    hints.colorSchemeChanged.connect(lambda scheme: apply_theme(app, scheme == Qt.ColorScheme.Dark))
-    apply_theme(app, not windowless and hints.colorScheme() == Qt.ColorScheme.Dark)
+    if windowless:
+        apply_theme(app, dark=False)
+    else:
+        app.styleHints().colorSchemeChanged.connect(lambda _: apply_look())
+        apply_look()
     return app
 
 
@@ -74,11 +74,9 @@ def keep_responsive() -> object:
             # What imports have made lives for good, and scanning it would stall the window.
             modules = len(sys.modules)
             gc.freeze()
-        elif due := [
-            age
-            for age, pair in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True))
-            if pair[0] > pair[1]
-        ]:
+            return
+        due = [age for age, limit in enumerate(gc.get_threshold()) if gc.get_count()[age] > limit]
+        if due:
             gc.collect(due[-1])
 
     # The window gives up the GIL at each call into Qt, and waits this long for a busy worker to hand it back.

@@ -39,14 +39,19 @@ def file_to_open(parent: QWidget, title: str, kinds: Kinds) -> Path | None:
 
 
 def file_to_save(parent: QWidget, title: str, kinds: Kinds, name: str) -> Path | None:
-    """Ask where to save. A name typed without a suffix gets that of the chosen kind."""
+    """Ask where to save. A name typed without one of the kinds' suffixes gets that of the chosen kind."""
     dialog = _file_dialog(parent, title, kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     suffixes = dict(zip(dialog.nameFilters(), (found[0] for found in kinds.values()), strict=True))
     dialog.setDefaultSuffix(next(iter(suffixes.values())))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
     dialog.selectFile("".join(c if c.isalnum() or c in " -_" else "_" for c in name))
-    return _chosen(dialog)
+    path = _chosen(dialog)
+    if path is None or any(path.suffix.lower() in known for known in kinds.values()):
+        return path
+    # Qt takes the ".2" of "pump v1.2" for a suffix, and such a file would not open again.
+    path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+    return path if not path.exists() or ask(parent, f"{path.name} already exists.", "Replace it") else None
 
 
 def ask(parent: QWidget, question: str, *answers: str) -> str | None:

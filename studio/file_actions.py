@@ -10,9 +10,10 @@ from ..projects.examples import Example
 from ..projects.files import write_text
 from ..projects.formats import formats, read_system
 from ..projects.project import Design, Project
-from ..projects.project_file import load_project, save_project
+from ..projects.project_file import SUFFIX, load_project, save_project
 from ..projects.tables import SUFFIXES
 from ..widgets.figure import Figure
+from ..widgets.theme import light_colours
 from . import dialogs, exporting, figure_files
 from .recovery import Autosave, Leftover
 from .table_choice import ask_for_table
@@ -20,7 +21,7 @@ from .table_choice import ask_for_table
 if TYPE_CHECKING:
     from .window import Window
 
-PROJECT = {"Fuzzy Studio project": [".fuzzy"]}
+PROJECT = {"Fuzzy Studio project": [SUFFIX]}
 MAX_RECENT = 8
 
 
@@ -57,12 +58,19 @@ class FileActions:
 
     def may_discard(self) -> bool:
         """Whether the open project may go: it has no unsaved work, or the user has saved it or let it go."""
+        self._take_what_is_typed()
         under_way = [text for workspace in self.window.open_workspaces if (text := workspace.unsaved_work)]
         if not self.document.is_modified and not under_way:
             return True
         question = " ".join([*under_way, "Save the project before closing it?"])
         answer = dialogs.ask(self.window, question, "Save", "Discard")
         return answer == "Discard" or (answer == "Save" and self.save())
+
+    def _take_what_is_typed(self) -> None:
+        """A value that is still being typed counts as entered."""
+        if focused := self.window.focusWidget():
+            focused.clearFocus()
+            focused.setFocus()
 
     def _replace(self, project: Project, path: Path | None = None) -> None:
         self.window.engine.abandon()
@@ -116,7 +124,7 @@ class FileActions:
             # A table stays with the workspace in view, if that one reads tables.
             readers = (w for w in self.window.open_workspaces if w.isVisible() and w.reads_tables)
             (next(readers, None) or self.window.show_workspace("train")).open_file(path)
-        elif suffix == ".fuzzy":
+        elif suffix == SUFFIX:
             self._open_project(path)
         else:
             self._in_background(
@@ -154,7 +162,10 @@ class FileActions:
         self._in_background("Recovering…", lambda: load_project(leftover.copy), show)
 
     def _import(self, path: Path, imported: Any) -> None:
-        if self.document.settled.is_empty:
+        document = self.document
+        # Merely looking at a file leaves nothing to save. But an emptied project still has its history and name.
+        is_blank = document.settled.is_empty and not (document.history.count() or document.path)
+        if is_blank and not self.window.engine.has_jobs:
             self.document.open(Project.of(imported.system))
         else:
             self.document.edit(
@@ -186,10 +197,7 @@ class FileActions:
         return path is not None and self._save_to(path)
 
     def _save_to(self, path: Path) -> bool:
-        # A value that is still being typed counts as entered.
-        if focused := self.window.focusWidget():
-            focused.clearFocus()
-            focused.setFocus()
+        self._take_what_is_typed()
         for workspace in self.window.open_workspaces:
             workspace.settle()
         if not self._reporting(lambda: save_project(self.document.settled, path)):
@@ -214,7 +222,16 @@ class FileActions:
         path = dialogs.file_to_save(
             self.window, "Export a report", {"Web page": [".html"]}, self.window.project_name
         )
-        if path and self._reporting(lambda: write_text(path, html_report(project))):
+        if path is None:
+            return
+        # The page is white, and the window must not be painted in its colours meanwhile.
+        self.window.setUpdatesEnabled(False)
+        try:
+            with light_colours():
+                written = self._reporting(lambda: write_text(path, html_report(project)))
+        finally:
+            self.window.setUpdatesEnabled(True)
+        if written:
             self.window.message.say(f"Exported to {path}. It holds no rows of data.")
 
     def save_figure(self, figure: Figure) -> None:

@@ -2,17 +2,15 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ..engine.arrays import Floats
-from ..engine.dataset import Dataset
-from ..engine.errors import UserError, require
 from ..engine.model import Model, System
-from ..engine.surfaces import Surface, inputs_by_influence, sample_surface
+from ..engine.surfaces import Surface, sample_surface
+from ..engine.viewpoints import Axes, default_axes
 from ..widgets.controls import Choice, boxed, label, row
 from .document import Document
 from .engine_thread import EngineThread
@@ -21,41 +19,6 @@ from .probe import as_learned, attached_data
 # The time that one surface may take, during a drag and at rest, and the samples a side that follow from it.
 DRAG_SECONDS, REST_SECONDS = 0.012, 0.08
 COARSEST, FINEST_IN_A_DRAG, FINEST = 24, 96, 180
-
-
-class Axes(NamedTuple):
-    x: int
-    y: int | None
-    output: int
-
-
-def default_axes(system: Model, data: Dataset | None) -> Axes:
-    """The two inputs that matter most, and the first output or the classes."""
-    order = list(range(len(system.inputs)))
-    if len(order) > 2:
-        try:
-            order = inputs_by_influence(system, data.rows_for(system) if data else None)
-        except UserError:
-            order = inputs_by_influence(system)
-    return Axes(order[0], order[1] if len(order) > 1 else None, system.class_output or 0)
-
-
-def named_axes(system: Model, data: Dataset | None, names: list[str]) -> Axes:
-    """The axes for up to two inputs and an output that the user named."""
-    require(system.inputs and system.outputs, "A surface needs an input and an output")
-    positions = [variable_called(system, name) for name in names]
-    inputs = [position for position in positions if position < len(system.inputs)]
-    output = next((position - len(system.inputs) for position in positions if position not in inputs), None)
-    axes = (
-        Axes(inputs[0], inputs[1] if len(inputs) > 1 else None, 0) if inputs else default_axes(system, data)
-    )
-    return axes._replace(output=(system.class_output or 0) if output is None else output)
-
-
-def variable_called(system: Model, name: str) -> int:
-    names = [variable.name for variable in system.variables]
-    require(name in names, f"There is no variable '{name}'; the variables are {', '.join(names)}")
-    return names.index(name)
 
 
 class LiveSurface(QWidget):
@@ -104,11 +67,7 @@ class LiveSurface(QWidget):
             # Choosing the other axis's input swaps the two.
             before = self._axes_before
             if axes.x == axes.y:
-                axes = (
-                    axes._replace(x=axes.x, y=None)
-                    if before.y is None
-                    else axes._replace(x=before.y, y=before.x)
-                )
+                axes = axes._replace(y=None) if before.y is None else axes._replace(x=before.y, y=before.x)
             self._select(axes)
             self.refresh()
 
@@ -164,7 +123,7 @@ class LiveSurface(QWidget):
 
     def _show(self, surface: Surface, design: object) -> None:
         # Out of sight, a view is not told that its model has gone.
-        if design == self._design == self._current_design():
+        if design == self._design and self.axes:
             self.computed.emit(surface)
         elif self._asked and self._asked[0] is surface.system:
             self._asked = None

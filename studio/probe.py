@@ -12,7 +12,7 @@ from ..engine.errors import UserError
 from ..engine.model import Model, System, Term, fuzzy
 from ..engine.scoring import Size, size_of
 from ..engine.shapes import ClassLabel
-from ..engine.surfaces import telling_row, typical_row
+from ..engine.viewpoints import telling_row, typical_row
 from ..projects.project import Project
 from ..projects.tables import Table
 

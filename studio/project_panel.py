@@ -10,7 +10,7 @@ from ..engine.model import Model, System
 from ..engine.sentences import counted
 from ..projects.project import Design, Project
 from ..projects.tables import Table
-from ..widgets.controls import column, icon, label, row, tool, tooltip
+from ..widgets.controls import column, icon, label, on_pick, row, tool, tooltip
 from .document import Document
 
 KEY = Qt.ItemDataRole.UserRole
@@ -45,24 +45,19 @@ def _size(model: Model) -> str:
 
 
 def _entries(project: Project) -> list[_Entry]:
+    def image(model: Model) -> str:
+        return "chart-bell-curve" if isinstance(model, System) else "graph-outline"
+
     designs = [
-        _Entry("Systems", key, icon_name, d.system.name, "", key == project.current_design)
-        for key, d in project.designs.items()
-        for icon_name in ["chart-bell-curve" if isinstance(d.system, System) else "graph-outline"]
+        _Entry("Systems", key, image(design.system), design.system.name, "", key == project.current_design)
+        for key, design in project.designs.items()
     ]
     tables = [
         _Entry("Data", key, "table", table.name, _whereabouts(table), table is project.attached_table)
         for key, table in project.tables.items()
     ]
     runs = [
-        _Entry(
-            "Runs",
-            key,
-            "history",
-            f"{kept.run.learner}, {_size(kept.run.system)}",
-            "",
-            False,
-        )
+        _Entry("Runs", key, "history", f"{kept.run.learner}, {_size(kept.run.system)}", "", False)
         for key, kept in project.runs.items()
     ]
     return designs + tables + runs
@@ -88,8 +83,7 @@ class ProjectPanel(QWidget):
         self.tree.customContextMenuRequested.connect(
             lambda place: self._offer(self.tree.viewport().mapToGlobal(place))
         )
-        self.tree.itemClicked.connect(self._open)
-        self.tree.itemActivated.connect(self._open)
+        on_pick(self.tree, self._open)
         self.tree.itemChanged.connect(self._rename, Qt.ConnectionType.QueuedConnection)
         document.changed.connect(self.refresh)
         # Its entries were made for the project as it was, and would undo what a job has added since.
@@ -154,8 +148,12 @@ class ProjectPanel(QWidget):
             self.switch_requested.emit("train")
 
     def _rename(self, item: QTreeWidgetItem) -> None:
-        key, name = item.data(0, KEY), item.text(0)
+        key, name = item.data(0, KEY), item.text(0).strip()
         design = self.document.settled.designs[key]
+        if not name:
+            with QSignalBlocker(self.tree):
+                item.setText(0, design.system.name)
+            return
         renamed = replace(design, system=replace(design.system, name=name))
         self.document.edit("Rename a system", lambda project: project.with_design(renamed, key))
 

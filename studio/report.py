@@ -13,14 +13,15 @@ from ..engine.errors import UserError
 from ..engine.model import System
 from ..engine.sentences import sentences, shown_value
 from ..engine.shapes import CategorySet, Shape
-from ..engine.surfaces import sample_surface, typical_row
+from ..engine.surfaces import sample_surface
+from ..engine.viewpoints import default_axes, typical_row
 from ..projects.project import Project
 from ..widgets.figure import Figure
 from ..widgets.sets_plot import SetsPlot
 from ..widgets.surface_map import SurfaceMap
 from . import run_wording
 from .figure_files import laid_out
-from .live_surface import FINEST, default_axes
+from .live_surface import FINEST
 from .probe import attached_data, system_of
 
 MOST_PLOTS = 40

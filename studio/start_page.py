@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QToolBu
 
 from ..engine.arrays import Floats
 from ..projects.examples import TOPICS, Example, examples
-from ..widgets.controls import boxed, button, caption, column, label, panel, row, scrolling, tooltip
+from ..widgets.controls import boxed, button, caption, column, label, on_pick, panel, row, scrolling, tooltip
 from ..widgets.theme import series_colour
 from . import dialogs
 from .file_actions import recent_files
@@ -53,12 +53,7 @@ class StartPage(QWidget):
         self.recent = QListWidget()
         self.recent.setAccessibleName("Recent files")
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.recent.itemClicked.connect(
-            lambda item: self.file_chosen.emit(item.data(Qt.ItemDataRole.UserRole))
-        )
-        self.recent.itemActivated.connect(
-            lambda item: self.file_chosen.emit(item.data(Qt.ItemDataRole.UserRole))
-        )
+        on_pick(self.recent, lambda item: self.file_chosen.emit(item.data(Qt.ItemDataRole.UserRole)))
         self._no_recent = label("Files that you open or save will be listed here.", "muted", wrap=True)
         self.tiles = {name: self._tile(example) for name, example in examples().items()}
         side = boxed(

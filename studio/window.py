@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +16,11 @@ from PySide6.QtGui import (
     QKeySequence,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, QTabBar, QToolBar, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar, QToolBar, QToolButton
 
 from ..widgets.controls import Message, boxed, caption, column, icon, panel, row, split, tool
 from ..widgets.figure import SaveRequest
-from ..widgets.theme import apply_theme
+from .appearance import LOOKS, choose_look, chosen_look
 from .document import Document
 from .engine_thread import EngineThread
 from .file_actions import FileActions, recent_files
@@ -127,9 +128,11 @@ class Window(QMainWindow):
         for action in self._tabs.actions():
             action.setCheckable(True)
         menu.addSeparator()
-        if isinstance(app := QApplication.instance(), QApplication):
-            self._command(menu, "&Light", lambda: apply_theme(app, dark=False))
-            self._command(menu, "&Dark", lambda: apply_theme(app, dark=True))
+        looks = QActionGroup(self)
+        for look, text in LOOKS.items():
+            action = looks.addAction(self._command(menu, text, partial(choose_look, look)))
+            action.setCheckable(True)
+            action.setChecked(look == chosen_look())
 
         menu = self.menuBar().addMenu("&Help")
         self._command(menu, "&Help", self.show_help, "F1", "help-circle-outline")
@@ -231,9 +234,8 @@ class Window(QMainWindow):
     def _list_members(self, shown: WorkspaceSpec) -> None:
         members = [spec for spec in workspaces().values() if spec.tab == shown.tab]
         with QSignalBlocker(self.members):
-            if [self.members.tabData(index) for index in range(self.members.count())] != [
-                s.name for s in members
-            ]:
+            listed = [self.members.tabData(index) for index in range(self.members.count())]
+            if listed != [spec.name for spec in members]:
                 while self.members.count():
                     self.members.removeTab(0)
                 for spec in members:

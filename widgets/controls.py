@@ -17,10 +17,13 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QListWidget,
     QPushButton,
     QScrollArea,
     QSplitter,
+    QStyle,
     QToolButton,
+    QTreeWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -96,6 +99,13 @@ def tool(
     if on_click:
         result.clicked.connect(lambda: on_click())
     return result
+
+
+def on_pick(view: QListWidget | QTreeWidget, picked: Callable[[Any], object]) -> None:
+    """Call `picked` with an item that is clicked or entered: once, even where a click also activates."""
+    view.itemActivated.connect(lambda item: picked(item))
+    if not view.style().styleHint(QStyle.StyleHint.SH_ItemView_ActivateItemOnSingleClick):
+        view.itemClicked.connect(lambda item: picked(item))
 
 
 def _filled(layout: QBoxLayout, items: Iterable[Item], spacing: int, margin: int) -> None:

@@ -16,7 +16,7 @@ from ..engine.sentences import hedge_words, number, shown_value, term_name
 from ..engine.shapes import CategorySet
 from ..engine.surfaces import extent, typed_value
 from .figure import Figure, Numbers
-from .plot import pen
+from .plot import pen, write
 from .sets_plot import outline
 from .theme import colours, faded, series_colour
 
@@ -98,11 +98,8 @@ class InferenceDiagram(QWidget, Figure):
         look, first = colours(), self.box(row, 0)
         joined = found.system.rules[rule.index]
         connective = joined.antecedent.connective.upper() if joined.is_flat else "nested"
-        heading = (
-            f"Rule {rule.index + 1}\n{connective * (len(rule.degrees) > 1)} {rule.strength:.2f}".replace(
-                "\n ", "\n"
-            )
-        )
+        join = f"{connective} " if len(rule.degrees) > 1 else ""
+        heading = f"Rule {rule.index + 1}\n{join}{rule.strength:.2f}"
         painter.setPen(QColor(look.text if rule.strength > 0 else look.muted))
         painter.drawText(
             QRectF(0, first.top() - 12, LEFT - 4, first.height() + 12), Align.AlignVCenter, heading
@@ -138,12 +135,11 @@ class InferenceDiagram(QWidget, Figure):
         look, last = colours(), max(len(found.rules) - 1, 0)
         for column, index in enumerate(self.inputs):
             variable, value, box = found.system.inputs[index], found.row[index], self.box(last, column)
-            _write(
+            write(
                 painter,
                 QRectF(box.left(), 0, box.width(), TOP - 4),
                 f"{variable.name} = {shown_value(value, variable.categories)}",
                 look.accent,
-                Align.AlignHCenter,
             )
             plot = _Panel(painter, box, variable, framed=not found.rules)
             plot.ends()
@@ -158,12 +154,11 @@ class InferenceDiagram(QWidget, Figure):
     def _paint_aggregate(self, painter: QPainter, found: Diagram) -> None:
         look, output, rows = colours(), found.system.outputs[found.output], len(found.rules)
         box = self.box(rows, len(self.inputs))
-        _write(
+        write(
             painter,
             QRectF(box.left(), 0, box.width(), TOP - 4),
             found.explanation.answers[found.output],
             look.text,
-            Align.AlignHCenter,
         )
         hidden = f"The {rows} strongest of {found.rule_count:,} rules. " * (rows < found.rule_count)
         hidden += f"{len(self.inputs)} of {len(found.system.inputs)} inputs. " * (
@@ -189,7 +184,7 @@ class InferenceDiagram(QWidget, Figure):
                     box.height() / len(activations),
                 )
                 _Panel(painter, strip, output, framed=False).bar(degree, term)
-                _write(painter, strip, f" {term_name(output, term)}: {degree:.2f}", look.text)
+                write(painter, strip, f" {term_name(output, term)}: {degree:.2f}", look.text, Align.AlignLeft)
             return
         plot.ends()
         if found.aggregate is not None:
@@ -208,7 +203,7 @@ class InferenceDiagram(QWidget, Figure):
                 box.top() + box.height() * (lane + 0.5) / len(found.results),
                 look.accent if chosen else look.muted,
             )
-            _write(
+            write(
                 painter,
                 QRectF(box.left() - 186, y - 8, 180, 16),
                 method.replace("-", " "),
@@ -247,17 +242,6 @@ def _dense(places: Floats, degrees: Floats) -> tuple[Floats, Floats]:
     """More points along the same lines, so that a cut or a hedge bends them where it should."""
     steps = np.linspace(0, len(places) - 1, (len(places) - 1) * max(200 // len(places), 1) + 1)
     return np.interp(steps, np.arange(len(places)), places), np.interp(steps, np.arange(len(places)), degrees)
-
-
-def _write(
-    painter: QPainter, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = Align.AlignLeft
-) -> None:
-    painter.setPen(QColor(colour))
-    painter.drawText(
-        box,
-        align | Align.AlignVCenter,
-        painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width())),
-    )
 
 
 class _Panel:
@@ -303,12 +287,18 @@ class _Panel:
         )
 
     def caption(self, text: str, colour: str) -> None:
-        _write(self.painter, QRectF(self.box.left(), self.box.top() - 17, self.box.width(), 16), text, colour)
+        write(
+            self.painter,
+            QRectF(self.box.left(), self.box.top() - 17, self.box.width(), 16),
+            text,
+            colour,
+            Align.AlignLeft,
+        )
 
     def ends(self) -> None:
         texts = self.variable.categories or [number(end) for end in self.variable.range]
         for text, align in ((texts[0], Align.AlignLeft), (texts[-1], Align.AlignRight)):
-            _write(
+            write(
                 self.painter,
                 QRectF(self.box.left(), self.box.bottom() + 2, self.box.width(), 16),
                 text,

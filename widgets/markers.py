@@ -1,4 +1,4 @@
-"""The colour scale for values, and the markers that rows of data get in every plot."""
+"""The markers that rows of data get in every plot."""
 
 from typing import Literal
 
@@ -11,12 +11,6 @@ from ..engine.arrays import Booleans, Floats
 from .plot import pen
 from .theme import colours
 
-HEAT: np.ndarray = pg.colormap.get("viridis").getLookupTable(nPts=256, alpha=True)  # pyright: ignore
-
-# For differences: blue below 0, pale at 0, orange above.
-DIVERGING: np.ndarray = pg.ColorMap(None, ["#1f5fa8", "#f2f2f2", "#c85a00"]).getLookupTable(
-    nPts=256, alpha=True
-)  # pyright: ignore
 PICK_PIXELS = 7
 
 # The two ends of each stroke.
@@ -24,14 +18,6 @@ _MARKS = {
     "cross": np.array([(-4, -4), (4, 4), (-4, 4), (4, -4)]),
     "square": np.array([(-5, -5), (5, -5), (5, -5), (5, 5), (5, 5), (-5, 5), (-5, 5), (-5, -5)]),
 }
-
-
-def heat_colours(
-    values: Floats, levels: tuple[float, float], steps: int = 256, scale: np.ndarray = HEAT
-) -> np.ndarray:
-    """Red, green, blue and alpha for each value."""
-    shares = np.clip(np.nan_to_num((values - levels[0]) / (levels[1] - levels[0])), 0, 1)
-    return scale[(np.round(shares * (steps - 1)) * 255 / (steps - 1)).astype(int)]
 
 
 def nearest(position: QPointF, across: Floats, down: Floats, favoured: Booleans | bool = False) -> int | None:
@@ -67,16 +53,12 @@ class DotLayer:
         if painter.paintEngine().type() != QPaintEngine.Type.Raster:
             paint_dots(painter, across, down, fills, rim)
             return
-        size, ratio = (
-            painter.clipBoundingRect().toAlignedRect().bottomRight(),
-            painter.device().devicePixelRatio(),
-        )
+        corner = painter.clipBoundingRect().toAlignedRect().bottomRight()
+        size, ratio = QSize(corner.x(), corner.y()), painter.device().devicePixelRatio()
         drawn = across.tobytes(), down.tobytes(), fills.tobytes(), rim, size, ratio
         if drawn != self._drawn:
             self._drawn = drawn
-            self._picture = QImage(
-                QSize(size.x(), size.y()) * ratio, QImage.Format.Format_ARGB32_Premultiplied
-            )
+            self._picture = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(0)
             with QPainter(self._picture) as own:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ..engine.rule_matrix import Cell
-from .plot import ARROWS, pen
+from .plot import ARROWS, pen, write
 from .theme import colours, faded, series_colour
 
 
@@ -50,6 +50,8 @@ class MatrixView(QWidget):
             column_names,
             entries,
         )
+        if self._cursor[0] >= len(row_names) or self._cursor[1] >= len(column_names):
+            self._cursor = (0, 0)
         self._left = min(max(map(self.fontMetrics().horizontalAdvance, [corner, *row_names])) + 12, 150)
         # Past this, cells would be too small to hit, so the matrix scrolls instead.
         self.setMinimumSize(self._left + 30 * len(column_names), 17 * (len(row_names) + 1))
@@ -74,53 +76,40 @@ class MatrixView(QWidget):
         return int(place.y() // height) - 1, int((place.x() - self._left) // width)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look, (top, left), (bottom, right) = (
-            colours(),
-            *map(self._cell_at, map(QPointF, (event.rect().topLeft(), event.rect().bottomRight()))),
-        )
+        look, exposed = colours(), QRectF(event.rect())
+        (top, left), (bottom, right) = self._cell_at(exposed.topLeft()), self._cell_at(exposed.bottomRight())
+        rows = range(max(top, 0), min(bottom + 1, len(self.row_names)))
+        columns = range(max(left, 0), min(right + 1, len(self.column_names)))
         with QPainter(self) as painter:
-
-            def write(box: QRectF, text: str, colour: str) -> None:
-                painter.setPen(QColor(colour))
-                fitted = self.fontMetrics().elidedText(
-                    text, Qt.TextElideMode.ElideRight, int(box.width()) - 2
-                )
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, fitted)
-
-            rows = range(max(top, 0), min(bottom + 1, len(self.row_names)))
-            columns = range(max(left, 0), min(right + 1, len(self.column_names)))
-            write(self.box(-1, -1), self.corner, look.muted)
+            write(painter, self.box(-1, -1), self.corner, look.muted)
             for column in columns:
-                write(self.box(-1, column), self.column_names[column], look.text)
+                write(painter, self.box(-1, column), self.column_names[column], look.text)
             for row in rows:
-                write(self.box(row, -1), self.row_names[row], look.text)
+                write(painter, self.box(row, -1), self.row_names[row], look.text)
                 for column in columns:
-                    box, entry = self.box(row, column).adjusted(1, 1, -1, -1), self.entries.get((row, column))
-                    if entry is None:
-                        painter.fillRect(box, faded(look.muted, 0.1))
-                    else:
-                        fill = (
-                            QColor(look.error_paper)
-                            if entry.term is None
-                            else series_colour(entry.term, 0.5 if entry.is_own else 0.16)
-                        )
-                        painter.fillRect(box, fill)
-                        write(
-                            box,
-                            entry.text if entry.is_own else f"({entry.text})",
-                            look.text if entry.is_own else look.muted,
-                        )
-                        strength = max(
-                            (self.strengths[i] for i in entry.rules if i < len(self.strengths)), default=0
-                        )
-                        if entry.is_own and strength > 0:
-                            painter.fillRect(
-                                box.adjusted(0, box.height() - 3, (min(strength, 1) - 1) * box.width(), 0),
-                                QColor(look.text),
-                            )
-                    if self.hasFocus() and (row, column) == self._cursor:
-                        painter.setPen(pen(look.text, 1, dashed=True))
-                        painter.drawRect(box)
+                    box = self.box(row, column).adjusted(1, 1, -1, -1)
+                    self._paint_cell(painter, box, self.entries.get((row, column)))
+            if self.hasFocus() and self.row_names and self.column_names:
+                painter.setPen(pen(look.text, 1, dashed=True))
+                painter.drawRect(self.box(*self._cursor).adjusted(1, 1, -1, -1))
+
+    def _paint_cell(self, painter: QPainter, box: QRectF, entry: Entry | None) -> None:
+        look = colours()
+        if entry is None:
+            painter.fillRect(box, faded(look.muted, 0.1))
+            return
+        opacity = 0.5 if entry.is_own else 0.16
+        painter.fillRect(
+            box, QColor(look.error_paper) if entry.term is None else series_colour(entry.term, opacity)
+        )
+        if not entry.is_own:
+            write(painter, box, f"({entry.text})", look.muted)
+            return
+        write(painter, box, entry.text, look.text)
+        strength = max((self.strengths[i] for i in entry.rules if i < len(self.strengths)), default=0)
+        if strength > 0:
+            bar = box.adjusted(0, box.height() - 3, (min(strength, 1) - 1) * box.width(), 0)
+            painter.fillRect(bar, QColor(look.text))
 
     def _extend(self, cells: list[Cell]) -> None:
         inside = [

@@ -37,6 +37,19 @@ def pen(colour: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
     return result
 
 
+def write(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    colour: QColor | str,
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
+) -> None:
+    """One line of text, shortened in the middle if the box is too narrow."""
+    painter.setPen(QColor(colour))
+    fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
+    painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, fitted)
+
+
 def shortened(text: str, most: int = 40) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 

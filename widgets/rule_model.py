@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor
 from ..engine.edits.rules import NESTED, with_condition, with_consequent
 from ..engine.errors import require
 from ..engine.model import Compound, Condition, Consequent, Rule, System
-from ..engine.sentences import hedge_words, sentence, term_name
+from ..engine.sentences import hedge_words, sentence, term_name, term_names
 from .controls import read_number, swatch, tooltip
 from .theme import colours, series_colour
 
@@ -21,6 +21,8 @@ Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 ANY = "–"
 Change = Callable[[Rule], Rule]
+# In a drop-down: a name, the term whose colour it has, and its change to a rule.
+Offer = tuple[str, int | None, Change]
 
 
 class Field(NamedTuple):
@@ -206,34 +208,35 @@ class RuleModel(QAbstractTableModel):
             self.edited.emit(position, lambda rule: replace(rule, weight=weight))
         return True
 
-    def choices(self, field: Field) -> list[tuple[str, int | None, Change]]:
-        """What a column's drop-down offers: a name, the term whose colour it has, and its change to a rule."""
-        place, offered = field.variable, []
+    def choices(self, field: Field) -> list[Offer]:
+        """What a column's drop-down offers."""
         if field.kind == "connective":
-            offered += [(word.upper(), None, partial(_joined, connective=word)) for word in ("and", "or")]
-        elif field.kind == "input":
-            variable = self.system.inputs[place]
-            offered.append(
-                ("any (don't care)", None, partial(with_condition, variable=place, condition=None))
-            )
-            for negated, term in product((False, True), range(len(variable.terms))):
-                condition = Condition(place, term, ("not",) if negated else ())
-                offered.append(
-                    (
-                        "not " * negated + term_name(variable, term),
-                        term,
-                        partial(with_condition, variable=place, condition=condition),
-                    )
-                )
-        elif field.kind == "output":
-            output = self.system.outputs[place]
-            offered.append(("nothing", None, partial(with_consequent, output=place, consequent=None)))
-            for negated, term in product(
-                (False, True) if output.has_area else (False,), range(len(output.terms))
-            ):
-                change = partial(with_consequent, output=place, consequent=Consequent(place, term, negated))
-                offered.append(("not " * negated + term_name(output, term), term, change))
-        return offered
+            return [(word.upper(), None, partial(_joined, connective=word)) for word in ("and", "or")]
+        if field.kind == "input":
+            return _condition_choices(self.system, field.variable)
+        return _consequent_choices(self.system, field.variable) if field.kind == "output" else []
+
+
+def _condition_choices(system: System, index: int) -> list[Offer]:
+    def change(condition: Condition | None) -> Change:
+        return partial(with_condition, variable=index, condition=condition)
+
+    offered: list[Offer] = [("any (don't care)", None, change(None))]
+    for hedges, (term, name) in product(((), ("not",)), enumerate(term_names(system.inputs[index]))):
+        offered.append((hedge_words(hedges) + name, term, change(Condition(index, term, hedges))))
+    return offered
+
+
+def _consequent_choices(system: System, index: int) -> list[Offer]:
+    def change(consequent: Consequent | None) -> Change:
+        return partial(with_consequent, output=index, consequent=consequent)
+
+    output = system.outputs[index]
+    offered: list[Offer] = [("nothing", None, change(None))]
+    for negated in (False, True) if output.has_area else (False,):
+        for term, name in enumerate(term_names(output)):
+            offered.append(("not " * negated + name, term, change(Consequent(index, term, negated))))
+    return offered
 
 
 def _joined(rule: Rule, connective: Any) -> Rule:

@@ -1,14 +1,10 @@
 """The rules as a table: a row per rule, a drop-down per variable, and a bar for its strength at the probe."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import (
-    QEvent,
-    QItemSelectionModel,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QEvent, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
@@ -44,7 +40,7 @@ class _Cells(QStyledItemDelegate):
                 )
             painter.setPen(QColor(look.text if strength > 0 else look.muted))
             painter.drawText(
-                box, Qt.AlignmentFlag.AlignCenter, f"{strength:.2f}" if strength == strength else "?"
+                box, Qt.AlignmentFlag.AlignCenter, "?" if math.isnan(strength) else f"{strength:.2f}"
             )
         elif kind in ("input", "output", "connective"):
             painter.setPen(QColor(look.muted))

@@ -125,15 +125,14 @@ class SetsEditor(SetsPlot):
             if drag.moved and not self._frame.isActive():
                 self._frame.start(max(FRAME_MS - self._since_frame.elapsed(), 0))
         else:
-            hit, cursors = self._hit(ev.position()), Qt.CursorShape
-            over = (
-                cursors.ArrowCursor
-                if not hit
-                else cursors.OpenHandCursor
-                if hit[1] is None
-                else cursors.SizeAllCursor
-            )
-            self.viewport().setCursor(cursors.CrossCursor if self.sketching else over)
+            self.viewport().setCursor(self._cursor_at(ev.position()))
+
+    def _cursor_at(self, position: QPointF) -> Qt.CursorShape:
+        if self.sketching:
+            return Qt.CursorShape.CrossCursor
+        if hit := self._hit(position):
+            return Qt.CursorShape.OpenHandCursor if hit[1] is None else Qt.CursorShape.SizeAllCursor
+        return Qt.CursorShape.ArrowCursor
 
     def _pass_on(self) -> None:
         self._since_frame.start()

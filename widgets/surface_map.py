@@ -13,7 +13,8 @@ from ..engine.rule_boxes import Box, Span
 from ..engine.sentences import number
 from ..engine.surfaces import Surface, extent, typed_value
 from .figure import Numbers
-from .markers import HEAT, DotLayer, heat_colours, nearest, paint_marks
+from .heat import HEAT, heat_colours
+from .markers import DotLayer, nearest, paint_marks
 from .plot import ARROWS, KeyEntry, Plot, pen, shortened
 from .theme import SERIES, colours, faded, series_colour
 
@@ -234,7 +235,9 @@ def surface_numbers(surface: Surface | None) -> Numbers:
     def cells(values: Floats, names: tuple[str, ...]) -> Sequence[object]:
         flat = values.ravel().tolist()
         return (
-            [v if v != v else names[min(max(round(v), 0), len(names) - 1)] for v in flat] if names else flat
+            [v if np.isnan(v) else names[min(max(round(v), 0), len(names) - 1)] for v in flat]
+            if names
+            else flat
         )
 
     grids = zip((surface.x, surface.y), np.meshgrid(surface.xs, surface.ys), strict=True)

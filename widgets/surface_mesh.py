@@ -10,7 +10,7 @@ from ..engine.arrays import Floats
 from ..engine.sentences import number
 from ..engine.surfaces import Surface
 from .figure import Figure, Numbers
-from .markers import HEAT
+from .heat import HEAT
 from .plot import ARROWS, pen, shortened
 from .surface_map import surface_numbers
 from .theme import colours, faded

@@ -1,5 +1,7 @@
 """Light and dark looks, and the colours that terms and classes keep in every view."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,6 +57,17 @@ def faded(colour: str | QColor, alpha: float) -> QColor:
 def colours() -> Colours:
     """The colours of the look in force."""
     return _in_force
+
+
+@contextmanager
+def light_colours() -> Iterator[None]:
+    """Plots that are made and drawn meanwhile are light, whatever the window is."""
+    global _in_force
+    before, _in_force = _in_force, LIGHT
+    try:
+        yield
+    finally:
+        _in_force = before
 
 
 def apply_theme(app: QApplication, dark: bool) -> None:

@@ -1,18 +1,24 @@
 """Opening, saving and exporting from the window, and the questions that keep work from being lost."""
 
+import base64
 import csv
+import re
 import shutil
 from xml.etree import ElementTree
 
 import pytest
 from driving import click, click_cell, drop, go_to, pick, settle, type_in, wait_until
 from places import DATA, EXAMPLES
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QLabel
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from fuzzystudio.projects import load_system
 from fuzzystudio.projects.examples import examples
 from fuzzystudio.projects.project_file import load_project
+from fuzzystudio.studio import appearance, dialogs
+from fuzzystudio.widgets.theme import DARK, LIGHT, colours
 
 
 @pytest.fixture
@@ -160,3 +166,50 @@ def test_the_project_panel_attaches_data_and_takes_its_rows_out(window, answers,
     answers.append(tmp_path / "bare.fuzzy")
     click(window.button("Save"))
     assert "setosa" not in (tmp_path / "bare.fuzzy").read_text()
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved"), [("pump v1.2", "pump v1.2.fuzzy"), ("a.FUZZY", "a.FUZZY"), ("a", "a.fuzzy")]
+)
+def test_a_saved_name_gets_a_suffix_that_opens_again(qapp, tmp_path, typed, saved):
+    def answer():
+        field = QApplication.activeModalWidget().findChild(QLineEdit)
+        field.setText(str(tmp_path / typed))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+    QTimer.singleShot(0, answer)
+    assert dialogs.file_to_save(None, "Save", {"Project": [".fuzzy"]}, "name") == tmp_path / saved
+
+
+def test_opening_a_system_in_an_emptied_project_keeps_the_history(window, edited):
+    click(window.project_panel.more)
+    pick(window.project_panel.menu, "Remove")
+    drop(window, DATA / "base.fis")
+    settle(window)
+    for _ in range(2):
+        click(window.button("Undo"))
+    assert window.document.system == edited
+
+
+def test_a_value_still_being_typed_counts_as_unsaved_work(window, answers):
+    window.files.open_example(examples()["tipper"])
+    settle(window)
+    window.activateWindow()
+    field = go_to(window, "Design").variables.name
+    click(field)
+    QTest.keyClicks(field, "x")
+    answers.append(None)
+    assert not window.close()
+    assert "x" in window.document.system.inputs[0].name
+
+
+def test_the_dark_look_is_remembered_but_reports_stay_light(window, edited, answers, tmp_path):
+    window.commands["Dark"].trigger()
+    try:
+        answers.append(tmp_path / "report.html")
+        window.commands["Export report"].trigger()
+        assert (appearance.chosen_look(), colours()) == ("dark", DARK)
+    finally:
+        window.commands["As the desktop"].trigger()
+    encoded = re.search('base64,([^"]*)', (tmp_path / "report.html").read_text(encoding="utf-8"))[1]
+    assert QImage.fromData(base64.b64decode(encoded)).pixelColor(4, 4).name() == LIGHT.paper

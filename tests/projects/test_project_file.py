@@ -148,7 +148,7 @@ def test_a_failed_save_leaves_the_earlier_file(path, monkeypatch):
         yield "{"
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(project_file, "_indented", full_disk)
+    monkeypatch.setattr(project_file, "indented", full_disk)
     with pytest.raises(UserError, match=r"work\.fuzzy: No space left"):
         save_project(full_project(), path)
     assert path.read_bytes() == before

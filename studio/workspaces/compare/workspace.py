@@ -13,7 +13,7 @@ from ....engine.model import System, fuzzy
 from ....engine.surfaces import Surface
 from ....projects.project import Design
 from ....widgets.controls import Choice, boxed, button, column, empty_view, label, panel, row, split
-from ....widgets.markers import DIVERGING
+from ....widgets.heat import DIVERGING
 from ....widgets.probe_form import ProbeForm
 from ....widgets.surface_map import SurfaceMap
 from ...document import Document

@@ -7,11 +7,11 @@ import numpy as np
 from ....engine.arrays import Booleans, Floats
 from ....engine.control.simulation import Response, matched_pid, simulate, simulate_pid
 from ....engine.surfaces import sample_surface
+from ....engine.viewpoints import named_axes
 from ....projects.controlling import loop_of
 from ....projects.project import Project
 from ....widgets.path_map import PathMap
 from ....widgets.time_plot import Curve, TimePlot
-from ...live_surface import named_axes
 from ...probe import probe_of, system_of
 
 # A PID that strays beyond this many times the fuzzy run's extent leaves the plot, rather than flatten the rest.

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QSizePo
 from ....engine.checks import Finding, checking
 from ....engine.checks.repairs import Repair, place_of, repairs
 from ....engine.model import System
-from ....widgets.controls import button, caption, column, icon, label, tooltip
+from ....widgets.controls import button, caption, column, icon, label, on_pick, tooltip
 from ....widgets.theme import colours
 from ...document import Document
 from ...engine_thread import EngineThread, Job
@@ -39,8 +39,7 @@ class ChecksPanel(QWidget):
             offer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(column(self.status, (self.list, 1), *self.repair_buttons, spacing=3))
         self.reset()
-        self.list.itemClicked.connect(self._point)
-        self.list.itemActivated.connect(self._point)
+        on_pick(self.list, self._point)
 
     def reset(self) -> None:
         self._checked: System | None = None

@@ -2,11 +2,12 @@
 
 from ....engine.errors import require
 from ....engine.surfaces import sample_surface
+from ....engine.viewpoints import named_axes, variable_called
 from ....projects.project import Project
 from ....widgets.sets_plot import SetsPlot
 from ....widgets.surface_map import SurfaceMap
 from ....widgets.surface_mesh import MESH_RESOLUTION, SurfaceMesh
-from ...live_surface import FINEST, named_axes, variable_called
+from ...live_surface import FINEST
 from ...probe import attached_data, probe_of, system_of
 
 

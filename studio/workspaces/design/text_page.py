@@ -44,6 +44,11 @@ class TextPage(QWidget):
     def keep(self, system: System) -> None:
         self.document.edit_system("Type rules", system)
 
+    def reset(self) -> None:
+        """Forget what was typed, even if the next project has the same rules."""
+        self._pause.stop()
+        self._shown, self.has_mistakes = None, False
+
     def refresh(self) -> None:
         system = self.system or System()
         if _wording(system) != self._shown:

@@ -119,8 +119,8 @@ class VariablesPanel(QWidget):
         self.name.entered.connect(
             lambda name: editor.edit("Rename a variable", lambda s, v: edits.rename_variable(s, v, name))
         )
-        self.low.changed.connect(lambda low: self._change_range(low, None))
-        self.high.changed.connect(lambda high: self._change_range(None, high))
+        self.low.changed.connect(self._change_low)
+        self.high.changed.connect(self._change_high)
         self.stretch.setChecked(True)
         self.clamp.clicked.connect(
             lambda on: editor.edit("Change clamping", lambda s, v: edits.change_variable(s, v, clamp=on))
@@ -212,18 +212,21 @@ class VariablesPanel(QWidget):
     def _remove(self) -> None:
         self.editor.edit("Remove a variable", edits.remove_variable)
 
-    def _change_range(self, low: float | None, high: float | None) -> None:
-        def change(system: System, position: int) -> System:
-            old = system.variables[position]
-            # An end typed past the other takes that along, so that 100 to 200 can be typed in reading order.
-            ends = (
-                (low, old.range[1] if low < old.range[1] else low + old.span)
-                if low is not None
-                else (old.range[0], high or 0.0)
-            )
-            return edits.change_range(system, position, *ends, stretch=self.stretch.isChecked())
+    def _change_low(self, low: float) -> None:
+        if variable := self.editor.variable:
+            # Typed past the upper end, it takes that along, so that 100 to 200 can be typed in reading order.
+            self._change_range(low, variable.range[1] if low < variable.range[1] else low + variable.span)
 
-        self.editor.edit("Change a range", change)
+    def _change_high(self, high: float) -> None:
+        if variable := self.editor.variable:
+            self._change_range(variable.range[0], high)
+
+    def _change_range(self, low: float, high: float) -> None:
+        stretch = self.stretch.isChecked()
+        self.editor.edit(
+            "Change a range",
+            lambda system, variable: edits.change_range(system, variable, low, high, stretch),
+        )
 
     def _split(self, names: list[str]) -> None:
         if self.editor.edit(

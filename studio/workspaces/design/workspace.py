@@ -9,11 +9,10 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QStackedLayout, QTabWidget
 
 from ....engine.checks import Finding
-from ....engine.edits.variables import change_output_kind, change_variable, new_system
+from ....engine.edits.variables import change_output_kind, change_variable
 from ....engine.explanations import Explanation, explain
 from ....engine.model import System
 from ....engine.sentences import counted
-from ....projects.project import Design
 from ....widgets.controls import boxed, button, column, empty_view, icon, label, panel, scrolling, split
 from ....widgets.inference_form import InferenceForm
 from ....widgets.probe_form import ProbeForm
@@ -41,7 +40,9 @@ class DesignWorkspace(Workspace):
         self.answer = label(style="figure", wrap=True)
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.reach = label(style="muted", wrap=True)
-        self.new_system = button("New system", self._start, primary=True)
+        self.new_system = button(
+            "New system", lambda: self.command_requested.emit("New system"), primary=True
+        )
         self.checks = ChecksPanel(document, engine)
 
         self.side = QTabWidget()
@@ -105,9 +106,10 @@ class DesignWorkspace(Workspace):
 
     def _show_answer(self, system: System, explanation: Explanation) -> None:
         current = self.document.system
-        if current is None or (len(system.rules), len(system.outputs)) != (
-            len(current.rules),
-            len(current.outputs),
+        if (
+            not current
+            or len(system.rules) != len(current.rules)
+            or len(system.outputs) != len(current.outputs)
         ):
             return
         self.rules.set_strengths(explanation.strengths)
@@ -134,20 +136,15 @@ class DesignWorkspace(Workspace):
     @property
     def unsaved_work(self) -> str:
         self.settle()
-        return (
-            "The text of the rules has mistakes, so its changes cannot be saved."
-            * self.rules.script.has_mistakes
-        )
+        mistaken = self.rules.script.has_mistakes
+        return "The text of the rules has mistakes, so its changes cannot be saved." if mistaken else ""
 
     def settle(self) -> None:
         self.rules.script.flush()
 
     def reset(self) -> None:
-        self.rules.script.has_mistakes = False
+        self.rules.script.reset()
         self.checks.reset()
-
-    def _start(self) -> None:
-        self.document.edit("New system", lambda project: project.with_design(Design(new_system())))
 
     def _edit(self, change: Callable[[System], System]) -> None:
         with self.reporting():

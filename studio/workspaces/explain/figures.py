@@ -1,9 +1,9 @@
 """The inference diagram, for `fuzzystudio plot`."""
 
 from ....engine.diagram import diagram_of
+from ....engine.viewpoints import named_axes
 from ....projects.project import Project
 from ....widgets.inference_diagram import InferenceDiagram
-from ...live_surface import named_axes
 from ...probe import attached_data, probe_of, system_of
 
 

@@ -7,7 +7,7 @@ from ....engine.counterfactuals import Counterfactual, smallest_change
 from ....engine.diagram import Diagram, diagram_of
 from ....engine.edits.variables import change_variable
 from ....engine.sentences import number
-from ....widgets.controls import Choice, boxed, button, column, empty_view, label, panel, row, split
+from ....widgets.controls import Choice, boxed, button, column, empty_view, label, on_pick, panel, row, split
 from ....widgets.inference_diagram import InferenceDiagram
 from ....widgets.probe_form import ProbeForm
 from ...document import Document
@@ -45,8 +45,7 @@ class ExplainWorkspace(Workspace):
         self.output.chosen.connect(self.refresh)
         self.probe.moved.connect(document.move_probe)
         self.probe.refused.connect(self.complained)
-        self.results.itemClicked.connect(self._use_defuzzifier)
-        self.results.itemActivated.connect(self._use_defuzzifier)
+        on_pick(self.results, self._use_defuzzifier)
 
     def refresh(self) -> None:
         system, probe, most = self.document.system, self.document.probe, self.diagram.rules_that_fit

@@ -8,7 +8,8 @@ from ....engine.dataset import Dataset
 from ....engine.model import Model, System
 from ....engine.network import weights_of
 from ....engine.scoring import guessed, row_losses
-from ....engine.surfaces import Surface, inputs_by_influence, sample_surface, typical_row
+from ....engine.surfaces import Surface, sample_surface
+from ....engine.viewpoints import inputs_by_influence, typical_row
 from ....widgets.controls import Choice, boxed, column, label, row, tooltip
 from ....widgets.network_view import NetworkView
 from ....widgets.sets_plot import SetsPlot
