@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..edits.terms import terms_of, with_variables
 from ..errors import UserError
 from ..model import Output, System, Term, Variable
+from ..rule_boxes import with_shape
 from ..shapes import CategorySet, FormulaSet, Monomial, Points, Polynomial, Shape, TermShape
 
 # These are shares of a variable's range. Breakpoints that start apart stay this far apart,
@@ -269,7 +270,7 @@ class Genome:
 
     def _term(self, position: int, index: int, values: list[float]) -> Term:
         term, group = self.system.variables[position].terms[index], self._groups[position, index]
-        return replace(term, shape=self._decoders[group](values)) if group in self._decoders else term
+        return with_shape(term, self._decoders[group](values)) if group in self._decoders else term
 
 
 def _places(shape: TermShape, peak: float) -> list[float]:

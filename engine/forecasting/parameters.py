@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..edits.terms import with_variables
 from ..model import System, Term
+from ..rule_boxes import with_shape
 from ..shapes import FormulaSet, Shape, Sigmoid, Singleton
 
 PRUNED_BELOW = 0.01
@@ -106,7 +107,7 @@ class Parameters:
             assert isinstance(term.shape, Shape)
             stretch = stretches[placement.group]
             offset = placement.anchor * (1 - stretch) + placement.unit * shifts[placement.group]
-            return replace(term, shape=term.shape.rescaled(stretch, offset))
+            return with_shape(term, term.shape.rescaled(stretch, offset))
 
         variables = (
             replace(

@@ -10,6 +10,8 @@ from fuzzystudio.engine.comparison import surface_difference
 from fuzzystudio.engine.dataset import Column, Dataset
 from fuzzystudio.engine.edits.terms import change_term, reshape
 from fuzzystudio.engine.learners.hyperbox_parts.boxes import Growth
+from fuzzystudio.engine.learning import find_learner
+from fuzzystudio.engine.rule_boxes import core_name
 from fuzzystudio.engine.scoring import error
 from fuzzystudio.engine.sentences import sentences
 from fuzzystudio.engine.shapes import LeftShoulder
@@ -133,3 +135,27 @@ def test_a_set_named_after_its_core_follows_a_drag_until_the_user_names_it():
     assert sentences(reshape(system, 0, {0: LeftShoulder(3.5, 8)}))[0] == "IF x0 is up to 3.5 THEN y is c0"
     named = change_term(system, 0, 0, name="short")
     assert reshape(named, 0, {0: LeftShoulder(3.5, 8)}).inputs[0].terms[0].name == "short"
+
+
+@pytest.mark.parametrize(
+    ("learner", "settings"),
+    [
+        ("anfis", {"optimiser": "gradient", "epochs": 3}),
+        ("nefprox", {"epochs": 3, "pruning": "off"}),
+        ("genetic", {"population": 8, "generations": 3}),
+        ("weighted-rules", {"epochs": 20}),
+    ],
+)
+def test_a_set_named_after_its_core_follows_any_learner_that_moves_it(learner, settings):
+    x = np.linspace(0, 10, 40)
+    data = numbers(x[:, None], np.sin(x / 3))
+    start = final("fuzzy-graph", data.take(np.arange(0, 40, 4)), terms=3, simplify=False).best
+    steps = find_learner(learner).steps(data, settings, start=start)
+    names = {
+        (term.name, core_name(term.shape))
+        for step in steps
+        for term in step.system.inputs[0].terms
+        if term.private
+    }
+    assert all(name == core for name, core in names)
+    assert {name for name, _ in names} - {term.name for term in start.inputs[0].terms}

@@ -11,6 +11,7 @@ import numpy as np
 from ...arrays import Booleans, Floats
 from ...model import Compound, Condition, Rule, Term, Variable
 from ...operators import T_CONORMS, hedged
+from ...rule_boxes import with_shape
 from ...shapes import Shape
 from .scaling import Sample, Scaling
 from .sets import MIN_WIDTH, StraightSet, TunableSet, tunable
@@ -218,7 +219,7 @@ class Premises:
         terms = [list(variable.terms) for variable in self.layout.inputs]
         for (index, position), entry in zip(self.numbers, self.sets, strict=True):
             if entry.tuned and (values[entry.place] != entry.tuned.start).any():
-                terms[index][position] = replace(entry.term, shape=entry.tuned.shape_at(values[entry.place]))
+                terms[index][position] = with_shape(entry.term, entry.tuned.shape_at(values[entry.place]))
         return tuple(
             replace(variable, terms=tuple(row)) if row else variable
             for variable, row in zip(self.layout.inputs, terms, strict=True)

@@ -8,6 +8,7 @@ import numpy as np
 from ...columns import output_names
 from ...errors import UserError, require
 from ...model import Compound, Condition, Output, Rule, System, Term, Variable
+from ...rule_boxes import with_shape
 from ...sentences import counted
 from ...shapes import (
     CategoryOffsets,
@@ -137,12 +138,8 @@ class _Adoption:
         if (corners[1] <= low) == (corners[-2] >= high):
             return term
         self.notes.append("Sets at the edge of a range became shoulders, so that the system extrapolates.")
-        return replace(
-            term,
-            shape=LeftShoulder(corners[-2], corners[-1])
-            if corners[1] <= low
-            else RightShoulder(corners[0], corners[1]),
-        )
+        shoulder = LeftShoulder(*corners[-2:]) if corners[1] <= low else RightShoulder(*corners[:2])
+        return with_shape(term, shoulder)
 
     def _antecedent(self, compound: Compound, number: int) -> Compound:
         def moved(part: Condition | Compound) -> Condition | Compound:

@@ -10,6 +10,7 @@ from ...dataset import Dataset
 from ...learning import Step
 from ...model import Compound, Condition, Consequent, Output, Rule, System, Term, all_of
 from ...operators import TNorm
+from ...rule_boxes import with_shape
 from ...scoring import error
 from ...sentences import sentence
 from ...shapes import CategorySet
@@ -139,7 +140,7 @@ class Scaffold:
             term = Term(entry.name, CategorySet(crisp), when_missing=gap)
         else:
             shape = shape_of(entry.profile, [axis.unscaled(at) for at in corners], entry.shoulders)
-            term = replace(entry.source or Term(entry.name, shape), shape=shape, when_missing=gap)
+            term = replace(with_shape(entry.source or Term(entry.name, shape), shape), when_missing=gap)
         self._terms[is_input, index] = state, term
         return term
 
