@@ -1,5 +1,6 @@
 """Plain methods that a fuzzy model should match before anyone trusts it."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -11,15 +12,21 @@ from .folds import Fold, horizon
 TREE_DEPTH = 3
 # Rarer categories share one indicator, which bounds the memory that a column of names can take.
 MAX_INDICATORS = 50
+# Trees work in single precision, which a meter's overload value, such as 9.9e37, overflows once it is standardised.
+MAX_DEVIATIONS = 1e30
 
 
 def baseline_losses(data: Dataset, fold: Fold) -> dict[str, Floats]:
     """For each baseline, its loss in each test row: 1 for a wrong class, or the mean squared error."""
     targets = np.column_stack([column.values for column in data.targets])
     prepare = preparation(data)
-    known, asked = prepare.fit_transform(data.rows[fold.training]), prepare.transform(data.rows[fold.test])
+    known = prepare.fit_transform(data.rows[fold.training])
+    asked = np.clip(prepare.transform(data.rows[fold.test]), -MAX_DEVIATIONS, MAX_DEVIATIONS)
     classes, actual = data.task == "classes", targets[fold.test]
-    guesses = (_classify if classes else _regress)(known, targets[fold.training], asked)
+    with warnings.catch_warnings():
+        # scikit-learn's advice, as on many small classes, is about models that the user cannot set.
+        warnings.simplefilter("ignore", UserWarning)
+        guesses = (_classify if classes else _regress)(known, targets[fold.training], asked)
     if data.ordered:
         # The latest value that is known when the forecast is made.
         guesses["persistence"] = targets[np.maximum(fold.test - horizon(data), 0)]

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .arrays import Floats
 from .dataset import Column, Dataset
-from .encoding import encode_column, is_gap, label
+from .encoding import category_finder, encode_column, is_gap, label
 from .errors import require
 from .folds import MAX_SEED
 from .learning import find_learner
@@ -64,6 +64,7 @@ class FuzzyEstimator(BaseEstimator):
         start, seed = settings.pop("start"), settings.pop("random_state")
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(MAX_SEED)
+        require(seed >= 0, f"random_state is 0 or more, not {seed}")
         self.system_ = find_learner(self._learner).fit(Dataset(inputs, targets), settings, int(seed), start)
         return self
 
@@ -86,7 +87,11 @@ class FuzzyEstimator(BaseEstimator):
 
     def _validated(self, X: Any, *y: Any, **rules: Any) -> Any:
         # Lists and frames keep each value's own type: an array of them all would turn numbers into text.
-        if hasattr(X, "iloc") and any(getattr(dtype, "kind", "O") not in "fiu" for dtype in X.dtypes):
+        if (
+            hasattr(X, "iloc")
+            and X.ndim == 2
+            and any(getattr(dtype, "kind", "O") not in "fiu" for dtype in X.dtypes)
+        ):
             X = X.astype(object).where(X.notna(), None)
         elif isinstance(X, list | tuple):
             X = np.array(X, dtype=object)
@@ -104,28 +109,32 @@ class FuzzyEstimator(BaseEstimator):
 class FuzzyClassifier(ClassifierMixin, FuzzyEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """X may be a frame with text columns and gaps."""
-        table, labels = self._validated(X, y)
-        require(not any(map(is_gap, labels)), "y has gaps; leave those rows out")
-        check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
+        table, given = self._validated(X, y)
+        require(not any(map(is_gap, given)), "y has gaps; leave those rows out")
+        check_classification_targets(given)
+        self.classes_, codes = np.unique(given, return_inverse=True)
         require(len(self.classes_) > 1, "y holds only one class; there is nothing to tell apart")
-        self._labels = tuple(map(label, self.classes_))
-        require(len(set(self._labels)) == len(self._labels), "Some classes in y differ only by spaces")
-        return self._learn(
-            X, table, (Column(self._target_names(y, 1)[0], codes.astype(float), self._labels),)
-        )
+        labels = tuple(map(label, self.classes_))
+        require(len(set(labels)) == len(labels), "Some classes in y differ only by spaces")
+        self._learn(X, table, (Column(self._target_names(y, 1)[0], codes.astype(float), labels),))
+        # A start may bring classes of its own, in another order or spelling.
+        classes, find = self.system_.outputs[self.system_.class_output or 0].classes, category_finder(labels)
+        for name in classes:
+            require(not np.isnan(find(name)), f"The start has the class '{name}', but y has no such row")
+        self._positions = np.array([find(name) for name in classes], dtype=int)
+        return self
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The winning class; where no rule fires or classes tie, the best guess."""
         rows = self._rows(X)
         winners = self.system_.answer(rows).values[:, self.system_.class_output]
-        return self.classes_[self._positions()[winners.astype(int)]]
+        return self.classes_[self._positions[winners.astype(int)]]
 
     def class_degrees(self, X: Any) -> Floats:
         """How strongly each row is concluded to be of each of `classes_`. Degrees are not probabilities."""
         rows, output = self._rows(X), self.system_.class_output or 0
         degrees = np.zeros((len(rows), len(self.classes_)))
-        degrees[:, self._positions()] = self.system_.class_degrees(rows, output).T
+        degrees[:, self._positions] = self.system_.class_degrees(rows, output).T
         return degrees
 
     def decision_function(self, X: Any) -> Floats:
@@ -134,10 +143,6 @@ class FuzzyClassifier(ClassifierMixin, FuzzyEstimator):
         # The best guess leads a tie by a hair, so that the highest score is always the predicted class.
         degrees += 1e-8 * (self.predict(X)[:, None] == self.classes_)
         return degrees[:, 1] - degrees[:, 0] if len(self.classes_) == 2 else degrees
-
-    def _positions(self) -> NDArray[Any]:
-        classes = self.system_.outputs[self.system_.class_output or 0].classes
-        return np.array([self._labels.index(name) for name in classes])
 
 
 class FuzzyRegressor(RegressorMixin, FuzzyEstimator):

@@ -7,7 +7,8 @@ import numpy as np
 from .arrays import Booleans, Floats
 from .dataset import Dataset
 from .defuzzifiers.classes import TIE_TOLERANCE
-from .errors import require
+from .encoding import category_finder
+from .errors import UserError, require
 from .flags import Flag
 from .inference import Inference, trace
 from .model import Model, System
@@ -144,11 +145,13 @@ def confusion(system: Model, data: Dataset, values: Floats | None = None) -> Con
     assert index is not None, "only a classifier has a confusion matrix"
     output = system.outputs[index]
     column = data.column(output.name)
-    require(column, f"The data has no column '{output.name}'")
-    assert column is not None
+    if column is None:
+        raise UserError(f"The data has no column '{output.name}'")
     if values is None:
         values = system.answer(data.rows_for(system)).values
-    classes = tuple(dict.fromkeys(output.classes + column.categories))
+    find = category_finder(output.classes)
+    strangers = tuple(name for name in column.categories if np.isnan(find(name)))
+    classes = tuple(dict.fromkeys(output.classes + strangers))
     positions = np.array([*map(classes.index, output.classes), -1], dtype=float)
     predicted = positions[np.nan_to_num(values[:, index], nan=-1).astype(int)]
     return Confusion.of(classes, column.recoded(classes), predicted)

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from fuzzystudio.engine import estimators
-from fuzzystudio.engine.estimators import AnfisRegressor, NefclassClassifier
+from fuzzystudio.engine.estimators import AnfisRegressor, GeneticClassifier, NefclassClassifier
 from fuzzystudio.engine.learning import learners
 from fuzzystudio.engine.sentences import sentences
 from fuzzystudio.projects import load_system
@@ -113,7 +113,19 @@ def test_a_start_system_names_the_columns_of_a_plain_array():
     assert len(model.system_.rules) == len(start.rules)
 
 
+def test_a_starts_classes_are_matched_in_any_spelling_and_one_that_y_lacks_is_named(iris):
+    frame, species = iris
+    model = GeneticClassifier(
+        start=NefclassClassifier(terms=2).fit(frame, species).system_, population=4, generations=1
+    )
+    assert model.fit(frame, species.str.title()).score(frame, species.str.title()) > 0.9
+    with pytest.raises(ValueError, match="the class 'virginica', but y has no such row"):
+        model.fit(frame[:100], species[:100])
+
+
 def test_mistakes_are_named(iris):
+    with pytest.raises(ValueError, match="2-dimensional"):
+        NefclassClassifier().fit(iris[0]["petal width"], iris[1])
     with pytest.raises(TypeError, match="rulez"):
         NefclassClassifier(rulez=3)
     with pytest.raises(ValueError, match="terms lies between"):

@@ -68,3 +68,16 @@ def test_baselines_take_gaps_text_and_a_fold_with_one_class():
         "small tree": [1],
         "logistic regression": [1],
     }
+
+
+def test_baselines_keep_quiet_about_many_small_classes(recwarn):
+    x = np.arange(40.0)
+    data = Dataset((Column("x", x),), (Column("y", x % 30, tuple(f"c{code}" for code in range(30))),))
+    baseline_losses(data, make_folds(data, 1)[0])
+    assert not recwarn.list
+
+
+def test_a_meters_overload_value_in_a_held_back_row_does_not_stop_the_baselines():
+    volts = np.linspace(1, 1.1, 20)
+    data = Dataset((Column("volts", np.append(volts[:-1], 9.9e37)),), (Column("y", volts),), ordered=True)
+    assert baseline_losses(data, make_folds(data, 1)[0])["small tree"].max() < 0.1**2

@@ -40,6 +40,20 @@ def test_the_confusion_matrix_matches_classes_by_name():
     assert matrix.recalls == (1, 0.5, 0)
 
 
+def test_the_confusion_matrix_agrees_with_the_error_where_a_class_is_spelled_otherwise():
+    system = replace(
+        CLASSIFIER,
+        outputs=(
+            Output("kind", terms=(Term("Yes", ClassLabel()), Term("No", ClassLabel())), kind="classes"),
+        ),
+    )
+    result = score(
+        system,
+        Dataset((Column("x", np.array([0.0, 10])),), (Column("kind", np.array([1.0, 0]), ("no", "yes")),)),
+    )
+    assert (result.error, result.confusion.counts) == (0, ((1, 0), (0, 1)))
+
+
 def test_a_rule_is_scored_on_the_rows_that_it_leads():
     low, high = rule_scores(CLASSIFIER, CASES)
     assert (low.support, low.accuracy, low.performance) == pytest.approx((3, 2 / 3, (1 + 0.5 - 0.25) / 6))
