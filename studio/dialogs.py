@@ -45,7 +45,7 @@ def file_to_save(parent: QWidget, title: str, kinds: Kinds, name: str) -> Path |
     suffixes = dict(zip(dialog.nameFilters(), (found[0] for found in kinds.values()), strict=True))
     dialog.setDefaultSuffix(next(iter(suffixes.values())))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
-    dialog.selectFile("".join(c if c.isalnum() or c in " -_" else "_" for c in name))
+    dialog.selectFile("".join(c if c.isalnum() or c in " -_()" else "_" for c in name))
     path = _chosen(dialog)
     if path is None or any(path.suffix.lower() in known for known in kinds.values()):
         return path

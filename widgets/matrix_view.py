@@ -52,7 +52,7 @@ class MatrixView(QWidget):
         )
         if self._cursor[0] >= len(row_names) or self._cursor[1] >= len(column_names):
             self._cursor = (0, 0)
-        self._left = min(max(map(self.fontMetrics().horizontalAdvance, [corner, *row_names])) + 12, 150)
+        self._left = min(max(map(self.fontMetrics().horizontalAdvance, [corner, *row_names])) + 12, 190)
         # Past this, cells would be too small to hit, so the matrix scrolls instead.
         self.setMinimumSize(self._left + 30 * len(column_names), 17 * (len(row_names) + 1))
         self.update()

@@ -21,6 +21,7 @@ pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 # A colour, the glyph to show in it (such as ■ ● ━ ✕), and what it stands for.
 KeyEntry = tuple[QColor | str, str, str]
 MAX_KEY_ENTRIES = 16
+RIGHT_MARGIN = 12
 # A step of one pixel for each arrow key.
 ARROWS = {
     Qt.Key.Key_Left: QPointF(-1, 0),
@@ -76,6 +77,10 @@ class Plot(pg.PlotWidget, Figure):
         for side in ("left", "bottom"):
             self.chart.getAxis(side).enableAutoSIPrefix(False)
             self.chart.getAxis(side).setStyle(maxTickLevel=1)
+        # The last number may reach into the margin, rather than be left out.
+        self.chart.getAxis("bottom").setStyle(hideOverlappingLabels=RIGHT_MARGIN + 2)
+        # What is painted over the items moves with the axes, which the scene cannot know.
+        self.view.sigResized.connect(self.repaint_soon)
         self.axis_names = ("", "")
         self._tick_names: dict[str, tuple[str, ...]] = {}
         self._key_entries: list[KeyEntry] = []
@@ -126,7 +131,9 @@ class Plot(pg.PlotWidget, Figure):
         self._key.setDefaultTextColor(QColor(colours().text))
         self._key.setPos(54, 0)
         self._key.setTextWidth(self.width() - 60)
-        self.chart.layout.setContentsMargins(1, self._key.boundingRect().height() + 2 if parts else 8, 12, 1)
+        self.chart.layout.setContentsMargins(
+            1, self._key.boundingRect().height() + 2 if parts else 8, RIGHT_MARGIN, 1
+        )
 
     def _apply_theme(self) -> None:
         look = colours()

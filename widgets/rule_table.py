@@ -4,16 +4,18 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QItemSelectionModel, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from ..engine.model import System
 from ..engine.sentences import term_name, term_names
 from .controls import caption, swatch
-from .plot import shortened
+from .plot import shortened, write
 from .rule_model import Change, Index, RuleModel
 from .theme import colours, faded, series_colour
+
+NO_RULES = "No rules yet. Press + Rule, paint the matrix, or type one below."
 
 
 class _Cells(QStyledItemDelegate):
@@ -111,6 +113,13 @@ class RuleTable(QTableView):
         ):
             return QItemSelectionModel.SelectionFlag.NoUpdate
         return super().selectionCommand(index, event)
+
+    def paintEvent(self, e: QPaintEvent) -> None:
+        super().paintEvent(e)
+        if not self.rules.shown:
+            advice = "No rule has these terms." if self.rules.system.rules else NO_RULES
+            with QPainter(self.viewport()) as painter:
+                write(painter, QRectF(self.viewport().rect()), advice, colours().muted)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._selecting = bool(event.modifiers())

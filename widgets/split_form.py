@@ -1,6 +1,7 @@
 """Asks how many terms a range is split into, and their names."""
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from ..engine.edits.variables import MAX_SPLIT, usual_names
@@ -21,6 +22,10 @@ class SplitForm(QWidget):
         self.count.valueChanged.connect(lambda count: self.names.setText(", ".join(usual_names(count))))
         self.count.setValue(3)
         self.names.returnPressed.connect(self._request)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.names.setFocus()
+        self.names.selectAll()
 
     def _request(self) -> None:
         self.requested.emit([name.strip() for name in self.names.text().split(",") if name.strip()])

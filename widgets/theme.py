@@ -123,6 +123,7 @@ def _style_sheet(look: Colours) -> str:
     QTableView, QTreeView, QListView {{
         border: none; gridline-color: {look.line};
         selection-background-color: {look.selection}; selection-color: {look.text}; }}
+    QTreeView::item:disabled {{ color: {look.muted}; }}
     QHeaderView {{ background: {look.paper}; }}
     QHeaderView::section, QTableCornerButton::section {{
         background: {look.paper}; color: {look.muted}; border: none;

@@ -42,11 +42,18 @@ class CompareWorkspace(Workspace):
             tip="Make a Sugeno copy, and see what changes",
         )
         self._told: tuple[System, System, int] | None = None
-        maps = row(
-            (panel(row(label("A", "heading"), (self.other, 1)), (self.other_map, 1)), 1),
-            (panel(row(label("B", "heading"), (self.current, 1)), (self.current_map, 1)), 1),
-            (panel(label("B − A", "heading"), (self.difference, 1)), 1),
+        # These two wait for a second system.
+        self._other_panel = panel(row(label("A", "heading"), (self.other, 1)), (self.other_map, 1))
+        self._difference_panel = panel(title := label("B − A", "heading"), (self.difference, 1))
+        title.setFixedHeight(self.other.sizeHint().height())
+        self._alone = panel(
+            empty_view(
+                "There is no second system to compare with. Duplicate this one and edit the copy,"
+                " convert it to Sugeno, or open another."
+            )
         )
+        current = panel(row(label("B", "heading"), (self.current, 1)), (self.current_map, 1))
+        maps = row((self._other_panel, 1), (current, 1), (self._difference_panel, 1), (self._alone, 2))
         told = panel(label("From A to B", "heading"), self.summary, (self.changes, 1))
         below = split(
             Qt.Orientation.Horizontal, (told, 780), (panel(label("Probe", "heading"), (self.probe, 1)), 380)
@@ -84,6 +91,9 @@ class CompareWorkspace(Workspace):
         self.current.offer(designs)
         self.current.select(project.current_design)
         self.other.offer(entry for entry in designs if entry[0] != project.current_design)
+        self._alone.setVisible(len(designs) == 1)
+        for part in (self._other_panel, self._difference_panel):
+            part.setVisible(len(designs) > 1)
         self.sugeno.setEnabled(any(output.kind == "mamdani" for output in system.outputs))
         self.probe.set_probe(system.inputs, self.document.probe)
         self.live.refresh()
@@ -99,9 +109,7 @@ class CompareWorkspace(Workspace):
         if surface is None or system is None or surface.system is not system:
             return
         if other is None:
-            self._refuse(
-                "The project has only this system. Duplicate it and edit the copy, convert it, or open another."
-            )
+            self._refuse("")
             return
         pair, told = (other, system, surface.output), self._told
         is_new = not told or told[0] is not pair[0] or told[1] is not pair[1] or told[2] != pair[2]
