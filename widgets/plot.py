@@ -198,6 +198,8 @@ class Plot(pg.PlotWidget, Figure):
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        # Hatching keeps its spacing on a dense screen.
+        painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)
         painter.setFont(self.font())
         # Painting asks for it at every point.
         self._painted_area = self.area

@@ -8,7 +8,6 @@ from ..engine.arrays import Floats
 from ..engine.model import Variable
 from ..engine.surfaces import typed_value
 from .controls import Choice, NumberField, boxed, label, tooltip
-from .plot import shortened
 
 SLIDER_STEPS = 1000
 
@@ -50,7 +49,8 @@ class ProbeForm(QScrollArea):
         grid.setVerticalSpacing(4)
         self.sliders, self.fields = {}, {}
         for index, variable in enumerate(inputs):
-            name = label(shortened(variable.name, 20))
+            # Long names often differ only at their ends.
+            name = label(self.fontMetrics().elidedText(variable.name, Qt.TextElideMode.ElideMiddle, 130))
             name.setToolTip(tooltip(variable.name))
             grid.addWidget(name, index, 0)
             if variable.categories:

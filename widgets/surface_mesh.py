@@ -63,6 +63,7 @@ class SurfaceMesh(QWidget, Figure):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self._paint_axes(painter, self.surface, self.surface.y)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)
                 self._paint_facets(painter, self.surface)
 
     def _paint_facets(self, painter: QPainter, surface: Surface) -> None:
