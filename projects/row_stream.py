@@ -9,6 +9,7 @@ from typing import TextIO
 import numpy as np
 
 from ..engine.errors import UserError, require
+from ..engine.sentences import counted
 from .tables.cells import NUMBER_GAPS, Cells, Grid, number, quote
 from .tables.dates import looks_like_date
 from .tables.layout import DELIMITERS, Row, column_names, is_footer
@@ -99,10 +100,10 @@ class RowStream:
             row = _split(line, self._delimiter, (text for _, text in lines)) or [""]
             if self._is_no_data(row):
                 continue
-            require(
-                len(row) >= width and not any(row[width:]),
-                f"Line {count} has {len(row)} value(s) where the table has {width} ({quote(line)})",
-            )
+            if len(row) < width or any(row[width:]):
+                raise UserError(
+                    f"Line {count} has {counted(len(row), 'value')} where the table has {width} ({quote(line)})",
+                )
             yield row[:width], [self._number(row[i], count, self.header[i]) for i in positions]
 
     def _is_no_data(self, row: Row) -> bool:

@@ -10,10 +10,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, repeat
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -69,6 +70,14 @@ class Content:
     texts: Counter[str]
 
 
+class Spread(NamedTuple):
+    """What one sort of a column's numbers tells."""
+
+    distinct: int
+    is_whole: bool
+    range: tuple[float, float] | None
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     """One column. Cells are stripped, and numbers have a decimal point and no grouping."""
@@ -111,22 +120,22 @@ class Cells:
         return int(np.count_nonzero(~np.isnan(self.numbers)))
 
     @cached_property
-    def _spread(self) -> tuple[int, bool, tuple[float, float] | None]:
+    def _spread(self) -> Spread:
         values = np.unique(self.numbers[~np.isnan(self.numbers)])
         limits = (float(values[0]), float(values[-1])) if len(values) else None
-        return len(values), bool((values == np.rint(values)).all()), limits
+        return Spread(len(values), bool((values == np.rint(values)).all()), limits)
 
     @property
     def distinct_numbers(self) -> int:
-        return self._spread[0]
+        return self._spread.distinct
 
     @property
     def is_whole(self) -> bool:
-        return self._spread[1]
+        return self._spread.is_whole
 
     @property
     def range(self) -> tuple[float, float] | None:
-        return self._spread[2]
+        return self._spread.range
 
     @cached_property
     def words(self) -> dict[str, int]:
@@ -155,11 +164,8 @@ class Cells:
             return "words"
         if len(self.words) > MAX_CATEGORIES and 2 * self.number_count < len(self.numbers):
             return "words"
-        return (
-            "numbers"
-            if self.number_count > word_count or self.distinct_numbers > len(self.words)
-            else "words"
-        )
+        mostly_numbers = self.number_count > word_count or self.distinct_numbers > len(self.words)
+        return "numbers" if mostly_numbers else "words"
 
     @cached_property
     def first_word(self) -> tuple[int, str] | None:
@@ -238,12 +244,11 @@ def _label_order(text: str) -> tuple[float, str, str]:
 
 
 def _numbers(block: str, cells: list[str]) -> Floats:
+    # float() is the fast way, but it takes 1_000 for a number.
     if "_" not in block:
-        try:
+        with suppress(ValueError):
             values = np.fromiter(map(float, cells), float, len(cells))
             return np.where(np.isfinite(values), values, np.nan)
-        except ValueError:
-            pass
     found = {cell: float(cell) for cell in filter(_is_number, set(cells))}
     if not found:
         return np.full(len(cells), np.nan)

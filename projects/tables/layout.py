@@ -18,6 +18,9 @@ SAMPLE_LINES = 200
 DELIMITERS = "\t;|, "
 # Enough columns to tell a header from data.
 _JUDGED_COLUMNS = 60
+# Lines such as "Rows,4" above the header, and lines of names and units that make it up.
+_MOST_FACTS, _MOST_HEADINGS = 8, 3
+_DASHES = re.compile(r"[:+]?[-–—=][-–—=+]*:?")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.{0,6}[°%/²³µ^$€£].{0,6}|-|[kMGmcdhn]?(m|g|s|l|L|V|A|W|Wh|J|N|Nm|Pa|Hz|bar|mol)|[KCFh]"
     r"|min|sec|rpm|ppm|psi|deg|rad|dB|lbs?|in|ft|mph|days|years|EUR|USD|GBP"
@@ -60,10 +63,10 @@ def _is_one_column(lines: list[str], delimiter: str) -> bool:
     lines = [line.strip() for line in lines if line.strip().lower() not in NUMBER_GAPS]
     start = next((index for index, line in enumerate(lines) if readings(line)), len(lines))
     values = lines[start:]
-    whole = (start and delimiter not in lines[start - 1]) or sum(
-        delimiter not in value for value in values
-    ) > 1
-    return bool(whole) and 0.9 * len(values) < sum(bool(readings(value)) for value in values) >= start
+    has_one_name = start > 0 and delimiter not in lines[start - 1]
+    undivided = sum(delimiter not in value for value in values)
+    numbers = sum(bool(readings(value)) for value in values)
+    return (has_one_name or undivided > 1) and numbers > 0.9 * len(values) and numbers >= start
 
 
 @dataclass(frozen=True)
@@ -77,65 +80,94 @@ class Layout:
 
 def find_layout(rows: list[Row]) -> Layout:
     """Find the header and the first row of data among stripped rows, of which at least one has content."""
-    filled = [index for index, row in enumerate(rows) if any(row)]
-    body = [rows[index] for index in filled[len(filled) // 2 :]]
-    widths = Counter(map(len, body))
-    width = max(widths, key=lambda width: (widths[width], width))
-    used = [column for column in range(width) if any(_cell(row, column) for row in body)]
-    judged = used[: _JUDGED_COLUMNS // 2] + used[_JUDGED_COLUMNS // 2 :][-_JUDGED_COLUMNS // 2 :]
-    valued = [column for column in judged if _mostly_values([_cell(row, column) for row in body])]
+    sample = _Sample(rows)
+    header, first_data = sample.header_and_first_data()
+    while first_data < len(rows) and _is_ruling(rows[first_data]):
+        first_data += 1
+    return Layout(header, first_data, sample.width)
 
-    def is_title(row: Row) -> bool:
+
+class _Sample:
+    """The first rows of a file. Their later half is surely data, and shows what a row of data looks like."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows = rows
+        filled = [index for index, row in enumerate(rows) if any(row)]
+        self.filled = [index for index in filled if not _is_ruling(rows[index])] or filled
+        body = [rows[index] for index in self.filled[len(self.filled) // 2 :]]
+        widths = Counter(map(len, body))
+        self.width = max(widths, key=lambda width: (widths[width], width))
+        # The columns that hold anything, those of them that are looked at, and those with numbers or dates.
+        self.used = [column for column in range(self.width) if any(_cell(row, column) for row in body)]
+        half = _JUDGED_COLUMNS // 2
+        self.judged = self.used[:half] + self.used[half:][-half:]
+        self.valued = [column for column in self.judged if _mostly_values([_cell(r, column) for r in body])]
+
+    def header_and_first_data(self) -> tuple[int | None, int]:
+        table = self._table()
+        start = table[0]
+        if self._is_names(self.rows[start]):
+            return self._among_headings(table)
+        if _is_header(self.rows[start], [self.rows[index] for index in table[1:]], self.judged, self.valued):
+            return start, start + 1
+        # With no header, a sparse first row of data must not pass for a title.
+        while start and len(self.rows[start - 1]) == self.width and self._is_data(self.rows[start - 1]):
+            start -= 1
+        above = self.rows[start - 1] if start - 1 in self.filled else []
+        # Nor must a header that names only some of its columns.
+        is_header = len(above) == self.width and sum(map(bool, above)) > 1 and self._is_names(above)
+        return start - 1 if is_header else None, start
+
+    def _table(self) -> list[int]:
+        """The positions of the table's own rows, its header included."""
+        rows = self.rows
+        table = [index for index in self.filled if not self._is_title(rows[index])] or self.filled
+        # A few lines of facts may precede the header, if they are shorter or an empty line sets them apart.
+        for before, index in pairwise(table[:-1][:_MOST_FACTS]):
+            is_apart = not any(rows[index - 1]) or len(rows[before]) < min(len(rows[index]), self.width)
+            if is_apart and self._is_names(rows[index]):
+                return table[table.index(index) :]
+        return table
+
+    def _among_headings(self, table: list[int]) -> tuple[int, int]:
+        """Of the opening lines of words, the header is the fullest that is no line of units."""
+        rows = self.rows
+        count = next((count for count, index in enumerate(table) if not self._is_names(rows[index])), 1)
+        # With one column of numbers to judge by, a second line of words may as well be faulty data.
+        is_doubtful = len(self.valued) == 1 < len(self.used) and not all(
+            _UNIT.fullmatch(cell) for index in table[1:count] for cell in rows[index] if cell
+        )
+        headings = table[: 1 if is_doubtful or count > _MOST_HEADINGS else count]
+        named = [headings[0], *(index for index in headings[1:] if not _is_units(rows[index]))]
+        return max(reversed(named), key=lambda index: sum(map(bool, rows[index][1:]))), headings[-1] + 1
+
+    def _is_title(self, row: Row) -> bool:
         cells = [cell for cell in row if cell]
-        if len(used) == 1:
+        if len(self.used) == 1:
             return row[0].startswith("#")
-        alone = len(cells) == 1 and bool(_cell(row, used[0])) and _is_word(cells[0])
+        alone = len(cells) == 1 and bool(_cell(row, self.used[0])) and _is_word(cells[0])
         labelled = len(cells) == 2 and cells[0].endswith(":") and not cells[1].endswith(":")
-        sparse = 2 * len(cells) <= len(used) and _is_word(cells[0])
-        return alone or labelled or sparse or len(row) < min(width, used[-1] + 1) - 1
+        sparse = 2 * len(cells) <= len(self.used) and _is_word(cells[0])
+        return alone or labelled or sparse or len(row) < min(self.width, self.used[-1] + 1) - 1
 
-    def is_names(row: Row) -> bool:
-        cells = [_cell(row, column) for column in valued]
+    def _is_names(self, row: Row) -> bool:
+        cells = [_cell(row, column) for column in self.valued]
         return any(map(_is_word, cells)) and not any(map(_is_value, cells))
 
-    table = [index for index in filled if not is_title(rows[index])] or filled
-    # A few lines of facts may precede the header, if they are shorter or an empty line sets them apart.
-    apart = (
-        index
-        for before, index in pairwise(table[:-1][:8])
-        if is_names(rows[index])
-        and (not any(rows[index - 1]) or len(rows[before]) < min(len(rows[index]), width))
-    )
-    start = next(apart, table[0])
-    table = table[table.index(start) :]
-    if is_names(rows[start]):
-        run = next((count for count, index in enumerate(table) if not is_names(rows[index])), 1)
-        if len(valued) == 1 < len(used) or run > 3:
-            # With one column of numbers to judge by, a second line of words may as well be faulty data.
-            run = 1
-        heads = table[:run]
-        named = [start, *(index for index in heads[1:] if not _is_units(rows[index]))]
-        header = max(reversed(named), key=lambda index: sum(map(bool, rows[index][1:])))
-        return Layout(header, heads[-1] + 1, width)
-    if _is_header(rows[start], [rows[index] for index in table[1:]], judged, valued):
-        return Layout(start, start + 1, width)
-    # With no header, a sparse first row of data must not pass for a title.
-    while start and len(rows[start - 1]) == width and _is_data(rows[start - 1], valued):
-        start -= 1
-    above = rows[start - 1] if start else []
-    # Nor must a header that names only some of its columns.
-    is_header = len(above) == width and sum(map(bool, above)) > 1 and is_names(above)
-    return Layout(start - 1 if is_header else None, start, width)
+    def _is_data(self, row: Row) -> bool:
+        cells = [_cell(row, column) for column in self.valued]
+        return any(map(_is_value, cells)) and not any(map(_is_word, cells)) and not row[0].endswith(":")
+
+
+def _is_ruling(row: Row) -> bool:
+    """Dashes alone, which underline a header or say that no column has a unit. A lone short one is a gap."""
+    cells = [cell for cell in row if cell]
+    return bool(cells) and all(map(_DASHES.fullmatch, cells)) and (len(cells) > 1 or len(cells[0]) > 2)
 
 
 def _is_units(row: Row) -> bool:
     cells = [cell for cell in row if cell]
     return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
-
-
-def _is_data(row: Row, valued: list[int]) -> bool:
-    cells = [_cell(row, column) for column in valued]
-    return any(map(_is_value, cells)) and not any(map(_is_word, cells)) and not row[0].endswith(":")
 
 
 def _is_header(row: Row, below: list[Row], judged: list[int], valued: list[int]) -> bool:
@@ -196,13 +228,9 @@ def is_comment(row: Row, width: int) -> bool:
     )
 
 
-def unnamed(position: int) -> str:
-    return f"column {position + 1}"
-
-
 def column_names(header: Row) -> list[str]:
     """A name for each column, with no two alike."""
-    names = [" ".join(cell.split()) or unnamed(position) for position, cell in enumerate(header)]
+    names = [" ".join(cell.split()) or f"column {position}" for position, cell in enumerate(header, 1)]
     taken, seen = set(names), Counter[str]()
     for position, name in enumerate(names):
         seen[name] += 1

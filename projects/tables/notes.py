@@ -9,7 +9,7 @@ import numpy as np
 from ...engine.sentences import counted
 from .cells import DOUBTFUL_GAPS, GAPS, NUMBER_GAPS, Cells, quote
 from .roles import ColumnSummary
-from .wording import on_lines
+from .wording import first_few, on_lines
 
 if TYPE_CHECKING:
     from .table import Table
@@ -26,11 +26,11 @@ def assumptions(table: "Table", training: bool = True) -> Iterator[str]:
         if column.role == "ignored" and column.reason:
             ignored.setdefault(column.reason, []).append(quote(column.name))
     for reason, names in ignored.items():
-        more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-        yield f"Not taken as input: {', '.join(names[:5])}{more} ({reason})."
+        yield f"Not taken as input: {first_few(names)} ({reason})."
     for column in table.columns:
         if column.role != "ignored" and not column.problem:
-            yield from _about_target(column, table) if training else ()
+            if training:
+                yield from _about_target(column, table)
             yield from _about_column(table.grid.by_name[column.name], column)
     if training:
         yield from _about_order(table)
@@ -57,11 +57,11 @@ def _about_column(cells: Cells, column: ColumnSummary) -> Iterator[str]:
     if column.role == "category" and column.reason:
         yield f"{name} is read as categories, as it has {column.reason}."
     if not column.categories and cells.words:
-        words = counted(sum(cells.words.values()), "word")
-        yield f"In {name}, {words} such as {quote(next(iter(cells.words)))} count as gaps."
+        rows = counted(sum(cells.words.values()), "row")
+        yield f"In {name}, words such as {quote(next(iter(cells.words)))} are read as gaps ({rows})."
     marks = [text for text in cells.content.texts if text.lower() in _UNUSUAL_GAPS]
     if marks and cells.kind == "numbers":
-        yield f"In {name}, {' and '.join(map(quote, marks[:3]))} is read as a gap."
+        yield f"In {name}, {_are_read(marks)} as a gap."
     for text in cells.doubtful_gaps if column.categories else ():
         if text in column.categories:
             yield f"In {name}, {quote(text)} is read as a category. If it marks a gap, empty those cells."
@@ -71,10 +71,14 @@ def _about_column(cells: Cells, column: ColumnSummary) -> Iterator[str]:
             yield f"In {name}, {quote(text)} is read as a gap ({count}). If it is a category, {way}."
     for category in column.categories if cells.kind == "words" else ():
         if others := cells.labels[category][1:]:
-            yield f"In {name}, {' and '.join(map(quote, others[:3]))} is read as {quote(category)}."
+            yield f"In {name}, {_are_read(others)} as {quote(category)}."
     folded = Counter(category.casefold() for category in column.categories)
     if alike := [quote(category) for category in column.categories if folded[category.casefold()] > 1]:
         yield f"In {name}, {' and '.join(alike[:2])} are separate categories."
+
+
+def _are_read(texts: list[str]) -> str:
+    return f"{' and '.join(map(quote, texts[:3]))} {'are' if len(texts) > 1 else 'is'} read"
 
 
 def _about_rows(table: "Table") -> Iterator[str]:

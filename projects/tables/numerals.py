@@ -15,13 +15,16 @@ _DRESSED = re.compile(
     rf"(?P<sign>[-+−–(]?)(?P<before>{_UNIT}?)\s?(?P<late_sign>[-−]?)"
     rf"(?P<digits>[0-9.,][0-9.,{_SPACES}]*?)(?P<exponent>[eE][-+−]?[0-9]+)?\s?(?P<after>{_UNIT}?)(?P<close>\)?)"
 )
+# What stands between thousands, for each decimal mark.
+_GROUPING = {".": ",", ",": "."}
 # The ways to write digits for each decimal mark. Groups of two are the Indian way.
 _DIGITS = {
     mark: re.compile(
-        rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}{_SPACES}][0-9]{{3}})+|[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}})"
+        rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}{_SPACES}][0-9]{{3}})+"
+        rf"|[1-9][0-9]?(?:[{group}][0-9]{{2}})+[{group}][0-9]{{3}})"
         rf"(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
     )
-    for mark, group in ((".", ","), (",", r"\."))
+    for mark, group in _GROUPING.items()
 }
 _PLAIN_BLOCK = {mark: re.compile(rf"[-+0-9eE{mark}\0]*") for mark in ".,"}
 _PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
@@ -40,7 +43,7 @@ def readings(text: str) -> dict[str, str]:
     return {
         mark: sign + re.sub(rf"[^0-9{mark}]", "", match["digits"]).replace(",", ".") + exponent
         for mark, pattern in _DIGITS.items()
-        if pattern.fullmatch(match["digits"]) and not (exponent and ",."[mark == ","] in match["digits"])
+        if pattern.fullmatch(match["digits"]) and not (exponent and _GROUPING[mark] in match["digits"])
     }
 
 

@@ -14,7 +14,7 @@ from ...engine.errors import UserError, require
 from ...engine.sentences import counted
 from ..files import about
 from .cells import JOINT, Cells, Grid, block_rows, quote
-from .layout import SAMPLE_LINES, Row, column_names, find_layout, is_comment, is_footer
+from .layout import SAMPLE_LINES, Layout, Row, column_names, find_layout, is_comment, is_footer
 from .numerals import plain_numbers
 from .sources import WORKBOOK_SUFFIXES, Rows, cell_text, checksum, open_rows
 from .table import EMBEDDED_SIZE, Source, Table
@@ -73,31 +73,16 @@ class _Body:
 
     def __init__(self, rows: Rows) -> None:
         self.notes, self.delimiter = rows.notes, rows.delimiter
-        numbered = iter(rows.numbered)
-        first = next((entry for entry in numbered if "".join(entry[1]).strip()), None)
-        if first is None:
-            raise UserError("the file is empty")
-        head = [(line, _stripped(row)) for line, row in chain([first], islice(numbered, SAMPLE_LINES))]
-        require(
-            max(len(row) for _, row in head) <= MAX_COLUMNS,
-            f"a table can have at most {MAX_COLUMNS:,} columns",
-        )
+        head = _head(rows.numbered)
         layout = find_layout([row for _, row in head])
         self.has_header = layout.header is not None
-        self.header = [""] * layout.width if layout.header is None else head[layout.header][1]
-        data = [row for _, row in head[layout.first_data :] if any(row)]
-        # numpy writes its header as a comment.
-        if self.header[0] == "#" and len(self.header) == layout.width + 1:
-            self.header = self.header[1:]
-        self.header = [self.header[0].removeprefix("# "), *self.header[1:]]
-        if len(self.header) == layout.width - 1 and _has_row_names(data):
-            self.header = ["", *self.header]
-        above = [n for i, (n, row) in enumerate(head[: layout.first_data]) if any(row) and i != layout.header]
-        if above:
-            self.notes.append(f"Left out as titles or units: {on_lines(above)}.")
+        self.header = _header([row for _, row in head], layout)
+        above = enumerate(head[: layout.first_data])
+        if titles := [line for index, (line, row) in above if any(row) and index != layout.header]:
+            self.notes.append(f"Left out as titles or units: {on_lines(titles)}.")
         if not self.has_header:
             self.notes.append("No line names the columns, so they are numbered.")
-        self.rows = chain(head[layout.first_data :], numbered)
+        self.rows = chain(head[layout.first_data :], rows.numbered)
         self.width = len(self.header)
         length = rows.height - layout.first_data - 1
         require(
@@ -124,6 +109,16 @@ class _Body:
                     self._add(waiting[:size])
                     del waiting[:size]
                     yield
+        footer = self._take_footer(waiting)
+        self._add(waiting)
+        require(self.lines, "the file has no rows of data")
+        if self.repeats:
+            self.notes.append(f"Left out as the header again: {on_lines(self.repeats)}.")
+        if remarks := sorted(self.remarks + footer):
+            self.notes.append(f"Left out as remarks or totals: {on_lines(remarks)}.")
+
+    def _take_footer(self, waiting: list[tuple[int, Row]]) -> list[int]:
+        """Remove the remarks and totals that end the file from these rows, and give their lines."""
         footer: list[int] = []
         while len(waiting) > 1 and len(footer) < _FOOTER_LINES:
             row = _stripped(waiting[-1][1])
@@ -134,20 +129,14 @@ class _Body:
             line, _ = waiting.pop()
             if any(row):
                 footer.append(line)
-        self._add(waiting)
-        require(self.lines, "the file has no rows of data")
-        for lines, what in (
-            (self.repeats, "the header again"),
-            (sorted(self.remarks + footer), "remarks or totals"),
-        ):
-            if lines:
-                self.notes.append(f"Left out as {what}: {on_lines(lines)}.")
+        return footer
 
     def _add(self, entries: list[tuple[int, Row]]) -> None:
         rows: list[Row] = []
-        width, name = self.width, self.header[self.needed - 1] or None
+        width, last_name = self.width, self.header[self.needed - 1] or None
         for line, row in entries:
-            if len(row) != width or "#" in row[0] or row[self.needed - 1] == name:
+            # A quick test for what may be a faulty row, a comment or the header again.
+            if len(row) != width or "#" in row[0] or row[self.needed - 1] == last_name:
                 row = self._mended(line, row)
             if row:
                 rows.append(row)
@@ -188,6 +177,30 @@ class _Body:
                     f"Two columns are called {quote(given)}; the later one is {quote(name)} here."
                 )
         return [Cells(name, blocks) for name, (_, blocks) in zip(names, kept, strict=True)]
+
+
+def _head(numbered: Iterator[tuple[int, Row]]) -> list[tuple[int, Row]]:
+    """Take the rows from which the layout is judged, starting at the first with content."""
+    first = next(((line, row) for line, row in numbered if "".join(row).strip()), None)
+    if first is None:
+        raise UserError("the file is empty")
+    head = [(line, _stripped(row)) for line, row in chain([first], islice(numbered, SAMPLE_LINES))]
+    widest = max(len(row) for _, row in head)
+    require(widest <= MAX_COLUMNS, f"a table can have at most {MAX_COLUMNS:,} columns")
+    return head
+
+
+def _header(rows: list[Row], layout: Layout) -> Row:
+    """A cell above each column, which is empty where the file gives no name."""
+    if layout.header is None:
+        return [""] * layout.width
+    header = rows[layout.header]
+    # numpy writes its header as a comment.
+    if header[0] == "#" and len(header) == layout.width + 1:
+        header = header[1:]
+    header = [header[0].removeprefix("# "), *header[1:]]
+    data = [row for row in rows[layout.first_data :] if any(row)]
+    return ["", *header] if len(header) == layout.width - 1 and _has_row_names(data) else header
 
 
 def _stripped(row: Row) -> Row:

@@ -144,14 +144,17 @@ def not_a_number(grid: Grid, cells: Cells) -> str:
     return f"Line {grid.lines[row]}: {quote(word)} in the column {quote(cells.name)} is not a number"
 
 
+def _is_labelled(cells: Cells, role: Role, task: Task | None) -> bool:
+    if role == "target":
+        return task == "classes" if task else has_class_values(cells)
+    return role == "category" or (role == "ignored" and cells.kind == "words")
+
+
 def _summary(
     grid: Grid, cells: Cells, role: Role, reason: str, is_chosen: bool, task: Task | None
 ) -> ColumnSummary:
     rows = len(grid.lines)
-    if role == "target":
-        labelled = task == "classes" if task else has_class_values(cells)
-    else:
-        labelled = role == "category" or (role == "ignored" and cells.kind == "words")
+    labelled = _is_labelled(cells, role, task)
     summary = ColumnSummary(cells.name, role, reason)
     if role != "ignored" and cells.kind == "empty":
         return replace(summary, gaps=rows, problem=f"The column {quote(cells.name)} is empty; ignore it")

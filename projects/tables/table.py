@@ -88,11 +88,9 @@ class Table:
         """Why nothing can be learned from the table as it stands; empty if something can."""
         if not self.has_rows:
             return self.notes[0]
-        problems = [column.problem for column in self.columns] + [
-            self.timeline.problem if self.timeline else ""
-        ]
-        if any(problems):
-            return next(filter(None, problems))
+        for part in (*self.columns, self.timeline):
+            if part and part.problem:
+                return part.problem
         if (target := next(iter(self.targets), None)) is None:
             return "Choose a target column to learn"
         name = quote(target.name)
@@ -190,6 +188,16 @@ class Table:
             grid=replace(self.grid, columns=columns),
             encoding=encoding,
             lags=self.lags and replace(self.lags, column=recoded(self.lags.column)),
+        )
+
+    def with_rows_of(self, other: "Table") -> "Table":
+        """This table's choices on the other's rows, as far as those have the columns."""
+        names = other.grid.by_name
+        return replace(
+            other,
+            chosen_roles=tuple((name, role) for name, role in self.chosen_roles if name in names),
+            chosen_task=self.chosen_task,
+            lags=self.lags if self.lags and self.lags.column in names else None,
         )
 
     def without_rows(self) -> "Table":

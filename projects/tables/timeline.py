@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -28,6 +29,13 @@ class Timeline:
     @cached_property
     def is_file_order(self) -> bool:
         return bool((np.diff(self.order) > 0).all())
+
+    @cached_property
+    def ranks(self) -> Integers:
+        """Each row's place in that order."""
+        ranks = np.empty_like(self.order)
+        ranks[self.order] = np.arange(len(self.order))
+        return ranks
 
 
 def is_time_index(cells: Cells) -> bool:
@@ -56,24 +64,27 @@ def _timeline(grid: Grid) -> Timeline | None:
     dated = [(cells, cells.times) for cells in grid.columns if cells.times]
     # Dates come before times of day, which start again at midnight.
     dated.sort(key=lambda pair: ":" in next(iter(pair[0].words))[:3])
-    keys: list[Floats] = []
-    for cells, times in dated[:2]:
-        keys.insert(0, times.seconds)
-        if (order := _order(keys) if len(keys) > 1 else _order_of(times.seconds)) is None:
-            continue
+    if dated:
         cells, times = dated[0]
-        if (row := times.ambiguous_row) is None:
-            return Timeline(cells.name, order)
-        text = next(cell for index, cell in enumerate(cells) if index == row)
-        problem = (
-            f"Line {grid.lines[row]}: the date {quote(text)} could have its day or its month first, and the order "
-            f"of the rows depends on it; write dates as 2024-01-31, or sort the rows by date"
-        )
-        return Timeline(cells.name, order, problem)
+        order = _order_of(times.seconds)
+        if order is None and len(dated) > 1:
+            order = _order([dated[1][1].seconds, times.seconds])
+        if order is not None:
+            return Timeline(cells.name, order, _ambiguity(grid, cells, times.ambiguous_row))
     for cells in grid.columns:
         if is_time_index(cells):
             return Timeline(cells.name, np.argsort(cells.numbers))
     return None
+
+
+def _ambiguity(grid: Grid, cells: Cells, row: int | None) -> str:
+    if row is None:
+        return ""
+    text = next(islice(cells, row, None))
+    return (
+        f"Line {grid.lines[row]}: the date {quote(text)} could have its day or its month first, and the order "
+        f"of the rows depends on it; write dates as 2024-01-31, or sort the rows by date"
+    )
 
 
 def _order_of(seconds: Floats) -> Integers | None:

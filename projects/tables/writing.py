@@ -90,10 +90,13 @@ def _notes(system: Model, data: Dataset, flags: np.ndarray) -> Iterator[str]:
     words: dict[bytes, list[str]] = {}
     for row, raised in enumerate(flags):
         key = raised.tobytes()
-        if key not in words and len(set(key)) == 1:
-            words[key] = [describe(raised[0])] if raised[0] else []
-        elif key not in words:
-            words[key] = [
-                f"{o.name}: {describe(f)}" for o, f in zip(system.outputs, raised, strict=True) if f
-            ]
+        if key not in words:
+            words[key] = _flag_words(system, raised)
         yield "; ".join(words[key] + unknown.get(row, []))
+
+
+def _flag_words(system: Model, raised: np.ndarray) -> list[str]:
+    if (raised == raised[0]).all():
+        return [describe(raised[0])] if raised[0] else []
+    outputs = zip(system.outputs, raised, strict=True)
+    return [f"{output.name}: {describe(flags)}" for output, flags in outputs if flags]

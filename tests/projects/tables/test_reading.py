@@ -46,6 +46,11 @@ AS_SAVED = {
     "comments": "# from the lab\n" + CLEAN.replace("\n0.25", "\n# second day\n0.25"),
     "commented header": "# " + CLEAN,
     "units": CLEAN.replace("kind\n", "kind\ncm,EUR,\n"),
+    "dashes for units": CLEAN.replace("kind\n", "kind\n-,-,-\n"),
+    "underlined header": CLEAN.replace("kind\n", "kind\ncm,EUR,\n-----,=====,----\n"),
+    "markdown": "".join(f"| {line} |\n" for line in CLEAN.splitlines())
+    .replace("kind |\n", "kind |\n|--:|---|:--|\n")
+    .replace(",", " | "),
     "empty rows": "\n" + CLEAN.replace("\n", "\n,,\n\n"),
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "trailing delimiter": CLEAN.replace("\n", ",\n").replace("kind,", "kind"),
@@ -196,6 +201,14 @@ def test_in_a_workbook_only_text_can_have_points_between_thousands(tmp_path, cel
         book.active.append(row)
     book.save(tmp_path / "data.xlsx")
     assert read_table(tmp_path / "data.xlsx").series("y").tolist() == [value]
+
+
+def test_units_are_found_above_a_single_column_of_numbers(read):
+    assert learned_from(read("x,y\nm,-\n1,a\n2,b\n4,a\n")) == {"x": [1, 2, 4], "y": ["a", "b", "a"]}
+
+
+def test_a_dash_that_opens_a_single_column_is_a_gap(read):
+    np.testing.assert_array_equal(read("level\n-\n1.5\n2\n").series("level"), [np.nan, 1.5, 2])
 
 
 def test_a_last_row_called_mean_is_data_if_others_are(read):
