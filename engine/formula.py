@@ -80,7 +80,7 @@ def _name_tokens(text: str) -> list[Any]:
     return [node.children[0] for node in parse(text).find_data("name")]
 
 
-def _unquoted(token: str) -> str:
+def unquoted(token: str) -> str:
     return token[1:-1] if token.startswith("[") else str(token)
 
 
@@ -91,13 +91,13 @@ def quoted(name: str) -> str:
 
 def names(text: str) -> set[str]:
     """The variables that a formula reads."""
-    return {_unquoted(token) for token in _name_tokens(text) if token not in CONSTANTS}
+    return {unquoted(token) for token in _name_tokens(text) if token not in CONSTANTS}
 
 
 def substitute(text: str, name: str, replacement: str) -> str:
     """The formula with `replacement` written wherever it reads the variable `name`."""
     for token in sorted(_name_tokens(text), key=lambda token: -token.start_pos):
-        if _unquoted(token) == name and token not in CONSTANTS:
+        if unquoted(token) == name and token not in CONSTANTS:
             text = text[: token.start_pos] + replacement + text[token.end_pos :]
     return text
 
@@ -109,7 +109,7 @@ def evaluate(text: str, variables: Mapping[str, Floats]) -> Floats:
             case "number":
                 return np.float64(first)
             case "name":
-                return CONSTANTS[first] if first in CONSTANTS else variables[_unquoted(first)]
+                return CONSTANTS[first] if first in CONSTANTS else variables[unquoted(first)]
             case "call":
                 return FUNCTIONS[first.lower()](*map(value, node.children[1:])).astype(float)
             case operator:

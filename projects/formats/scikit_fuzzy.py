@@ -4,11 +4,13 @@ The user's names reach the script only as string literals and as identifiers red
 """
 
 import keyword
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 
 from ...engine import shapes
 from ...engine.errors import require
+from ...engine.inference import fallback_of
 from ...engine.model import Compound, Condition, Output, Rule, System, Term, Variable
 from .parts.format import Format
 from .parts.formulas import membership_formula, numpy_expression
@@ -141,7 +143,12 @@ def _prepared(system: System, changes: Notes) -> System:
                 not any(each.hedges for each in rule.consequents),
                 "scikit-fuzzy has no hedges for a consequent",
             )
-    system = with_derived_terms(system, lambda each: each.hedges in ((), ("not",)), False, changes)
+    system = with_derived_terms(system, lambda each: each.hedges in ((), ("not",)), changes)
+    _note_differences(system, changes)
+    return renamed(system, str, str, changes)
+
+
+def _note_differences(system: System, changes: Notes) -> None:
     changes.tell(
         f"scikit-fuzzy's results are approximate: it samples each variable at {system.samples or POINTS:,} points"
     )
@@ -162,17 +169,13 @@ def _prepared(system: System, changes: Notes) -> System:
             "scikit-fuzzy's mean of maxima counts samples, so it can differ where there are several tops"
         )
     note_description(system, changes)
-    return renamed(system, str, str, changes)
 
 
 def _fallback(system: System, output: Output) -> str:
-    if output.fallback is None:
-        return repr(sum(output.range) / 2) if system.samples else "np.nan"
-    return repr(
-        float(
-            min(max(output.fallback, output.range[0]), output.range[1]) if output.clamp else output.fallback
-        )
-    )
+    if math.isnan(fallback := fallback_of(system, output)):
+        return "np.nan"
+    low, high = output.range
+    return repr(float(min(max(fallback, low), high) if output.clamp else fallback))
 
 
 def _listing(*numbers: float) -> str:

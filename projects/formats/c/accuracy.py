@@ -27,15 +27,12 @@ class Accuracy:
     ranges: Floats
 
     def __str__(self) -> str:
-        numbers = (
-            f"the worst error of the integers is {_percent(self.worst)} of the range, 99 rows in 100 are within "
-            f"{_percent(self.typical)}, and "
-        )
         getting = {0: "none gets", 1: "one gets"}.get(self.differing, f"{self.differing:,} get")
+        if not self.has_numbers:
+            return f"In {self.rows:,} trial rows {getting} other flags or another class than in the studio"
         return (
-            f"In {self.rows:,} trial rows {numbers * self.has_numbers}"
-            f"{getting} other flags"
-            f"{'' if self.has_numbers else ' or another class'} than in the studio"
+            f"In {self.rows:,} trial rows the worst error of the integers is {_percent(self.worst)} of the range, "
+            f"99 rows in 100 are within {_percent(self.typical)}, and {getting} other flags than in the studio"
         )
 
 
@@ -44,6 +41,7 @@ def _percent(share: float) -> str:
 
 
 def _rounded_up(value: float) -> float:
+    """To two digits."""
     unit = 10.0 ** (math.floor(math.log10(max(value, 1e-6))) - 1)
     return (math.floor(value / unit) + 1) * unit
 

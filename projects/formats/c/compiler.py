@@ -20,7 +20,6 @@ class Check(NamedTuple):
 
     text: str
     failed: bool = False
-    worst_error: float | None = None
 
 
 def find_compiler() -> str | None:
@@ -65,9 +64,11 @@ def _check(compiler: str, files: Mapping[Path, str], folder: Path) -> Generator[
     sources = []
     for path, text in files.items():
         # Only the header's name matters, and a compiler could read the others as options.
-        copy = path.name if path.suffix == ".h" else f"part{len(sources)}.c"
+        is_header = path.suffix == ".h"
+        copy = path.name if is_header else f"part{len(sources)}.c"
         (folder / copy).write_bytes(text.encode())
-        sources += [copy] * (path.suffix != ".h")
+        if not is_header:
+            sources.append(copy)
     name, program = Path(compiler).name, str(folder / "vectors.exe")
     status, said = yield from _run([compiler, *OPTIONS, *sources, "-o", program, "-lm"], folder)
     if status:
@@ -79,5 +80,5 @@ def _check(compiler: str, files: Mapping[Path, str], folder: Path) -> Generator[
     count, failed, worst = int(report[1]), int(report[2]), float(report[3])
     verdict = f"{failed} of {count} test vectors fail" if failed else f"all {count} test vectors pass"
     return Check(
-        f"Compiled with {name}: {verdict}, with a worst error of {worst:.2g} of the range", failed > 0, worst
+        f"Compiled with {name}: {verdict}, with a worst error of {worst:.2g} of the range", failed > 0
     )

@@ -46,13 +46,11 @@ def arithmetic(text: str, variable: Callable[[str], str]) -> str:
         if node.data == "name":
             if first in formula.CONSTANTS:
                 return number(formula.CONSTANTS[first])
-            return variable(first[1:-1] if first.startswith("[") else str(first))
-        name, parts = (
-            (str(first).lower(), node.children[1:])
-            if node.data == "call"
-            else (str(node.data), node.children)
-        )
-        values = [spell(part) for part in parts]
+            return variable(formula.unquoted(first))
+        if node.data == "call":
+            name, values = str(first).lower(), list(map(spell, node.children[1:]))
+        else:
+            name, values = str(node.data), list(map(spell, node.children))
         if name in _SIGNS:
             return f"({values[0]} {_SIGNS[name]} {values[1]})"
         if name in _COMPARISONS:
@@ -215,9 +213,8 @@ class Expressions:
             parts.append(" * ".join([number(monomial.coefficient), *map(centred, monomial.inputs)]))
         for offset in polynomial.offsets:
             fill = self.system.inputs[offset.input].fill
-            gap = dict(enumerate(offset.offsets)).get(
-                -1 if fill is None else math.trunc(fill), offset.missing
-            )
+            is_filled = fill is not None and 0 <= math.trunc(fill) < len(offset.offsets)
+            gap = offset.offsets[math.trunc(fill or 0)] if is_filled else offset.missing
             parts.append(
                 call("if_missing", call("by_category", self.input(offset.input), table(offset.offsets)), gap)
             )

@@ -95,8 +95,8 @@ def definitions(names: Names) -> list[str]:
     return needed(RULE_HELPERS + AREA_HELPERS + MAXIMA_HELPERS, "\n".join(code), names.constant("")) + code
 
 
-def _entry_points(names: Names, calls: list[str]) -> list[str]:
-    remembers, count = keeps_previous(names.system), names.constant("outputs")
+def _reads(names: Names) -> tuple[list[str], list[str]]:
+    """The tables of corners, and the statements that take the inputs into the state."""
     tables, reads = [], []
     for index, (variable, name) in enumerate(zip(names.system.inputs, names.inputs, strict=True)):
         value, flags = f"inputs[{name}]", f"&s->in_flags[{name}]"
@@ -110,6 +110,12 @@ def _entry_points(names: Names, calls: list[str]) -> list[str]:
         reads.append(f"s->in[{name}] = {value};")
         if variable.clamp and not variable.categories:
             reads.append(f"s->in[{name}] = {call('clamped', f's->in[{name}]', *variable.range)};")
+    return tables, reads
+
+
+def _entry_points(names: Names, calls: list[str]) -> list[str]:
+    remembers, count = keeps_previous(names.system), names.constant("outputs")
+    tables, reads = _reads(names)
     body = [
         *tables,
         f"struct state state = {{{'.previous = previous' if remembers else '.in = {0}'}}}, *s = &state;",

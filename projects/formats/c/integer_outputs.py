@@ -1,6 +1,7 @@
 """From the strengths of rules to an output's value, in integers."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from ....engine.defuzzifiers.layers import aggregation_of
 from ....engine.errors import UserError, require
 from ....engine.flags import Flag
 from ....engine.inference import fallback_of
-from ....engine.model import Condition, Consequent, Output
+from ....engine.model import Condition, Consequent, Output, Variable
 from ....engine.shapes import ClassLabel, LeftShoulder, Polynomial, RightShoulder, Straight
 from ..parts.notes import shown
 from .fixed_point import (
@@ -98,9 +99,8 @@ def _totals(verdicts: list[Verdict], aggregation: str | None) -> tuple[list[str]
     """A variable for each concluded term, or with no aggregation for each rule."""
     groups: dict[object, list[Verdict]] = {}
     for verdict in verdicts:
-        groups.setdefault((verdict.said.term, verdict.said.negated) if aggregation else verdict, []).append(
-            verdict
-        )
+        key = (verdict.said.term, verdict.said.negated) if aggregation else verdict
+        groups.setdefault(key, []).append(verdict)
     lines, totals = [], []
     for number, (first, *rest) in enumerate(groups.values(), 1):
         weights = [verdict.weight for verdict in (first, *rest)]
@@ -153,41 +153,56 @@ def _stands_for(names: Names, output: Output, total: _Total, inputs: list[Fixed]
     """A term's value, in steps from the origin."""
     term, per_unit = output.terms[total.said.term], FULL / output.span
     name = f"{shown(term.name)} of {shown(output.name)}"
-
-    def steps(value: float) -> int:
-        require(abs(value) < MAX_VALUE, f"{name} reaches too far outside the range")
-        return round(value)
-
     if output.kind == "tsukamoto":
         match term.shape:
             case RightShoulder(left=foot, top=top) | LeftShoulder(right=foot, top=top):
-                height = max(round(term.height * ONE), 1)
-                start, run = steps((foot - origin) * per_unit), steps((top - foot) * per_unit)
-                degree = apply("and_min", total.strength, height)
-                climbed = apply("divided", Fixed(f"{run}LL * {degree.text}", run * degree.values), height)
-                return Fixed(f"({start} + {climbed.text})", start + climbed.values)
+                start, run = _steps((foot - origin) * per_unit, name), _steps((top - foot) * per_unit, name)
+                return _along_ramp(total.strength, max(round(term.height * ONE), 1), start, run)
             case shape:
                 raise UserError(f"{name} ({shape.title}) has no straight edges")
-    if not isinstance(polynomial := term.shape, Polynomial):
-        require(not math.isnan(peak := output.peaks[total.said.term]), f"{name} is a formula")
-        return constant(steps((peak - origin) * per_unit))
+    if isinstance(term.shape, Polynomial):
+        return _linear(names.system.inputs, inputs, term.shape, output, origin, name)
+    require(not math.isnan(peak := output.peaks[total.said.term]), f"{name} is a formula")
+    return constant(_steps((peak - origin) * per_unit, name))
+
+
+def _steps(value: float, name: str) -> int:
+    require(abs(value) < MAX_VALUE, f"{name} reaches too far outside the range")
+    return round(value)
+
+
+def _along_ramp(strength: Fixed, height: int, start: int, run: int) -> Fixed:
+    """Where a ramp of this height reaches the strength."""
+    degree = apply("and_min", strength, height)
+    climbed = apply("divided", Fixed(f"{run}LL * {degree.text}", run * degree.values), height)
+    return Fixed(f"({start} + {climbed.text})", start + climbed.values)
+
+
+def _linear(
+    variables: Sequence[Variable],
+    inputs: list[Fixed],
+    polynomial: Polynomial,
+    output: Output,
+    origin: float,
+    name: str,
+) -> Fixed:
     require(
         not polynomial.offsets and all(len(monomial.inputs) == 1 for monomial in polynomial.monomials),
         f"{name} is not linear in numeric inputs",
     )
-    variables = names.system.inputs
+    per_unit = FULL / output.span
     at_origin = (polynomial.value(np.array([[each.range[0] for each in variables]]))[0] - origin) * per_unit
     parts, reach = [], abs(at_origin)
     for monomial in polynomial.monomials:
         variable = variables[index := monomial.inputs[0]]
         slope = monomial.coefficient * variable.span / output.span
-        reach = steps(reach + abs(slope) * REACH[1])
+        reach = _steps(reach + abs(slope) * REACH[1], name)
         x = apply("held", inputs[index], *((0, FULL) if variable.clamp else REACH))
         parts.append(
             Fixed(f"{round(slope * SLOPE_PARTS)}LL * {x.text}", round(slope * SLOPE_PARTS) * x.values)
         )
     if not parts:
-        return constant(steps(at_origin))
+        return constant(_steps(at_origin, name))
     return apply("divided", _sum("int64_t", [constant(round(at_origin * SLOPE_PARTS)), *parts]), SLOPE_PARTS)
 
 
@@ -248,17 +263,22 @@ def _samples(names: Names, output: Output, verdicts: list[Verdict]) -> range:
     return range(step // 2, FULL, step)
 
 
+def _sampled_set(names: Names, index: int, term: int, places: range, sets: list[str]) -> Fixed:
+    """An output's set at the places. Its function is added to `sets`."""
+    output, y = names.system.outputs[index], Fixed("y", np.array(places))
+    name = names.degree(Condition(index, term, source="output"))
+    degree = membership(output, output.terms[term], y, (0, FULL))
+    unused = ["(void)y;"] if degree.text.isdigit() else []
+    sets.append(function(f"static uint16_t {name}(int16_t y)", [*unused, f"return {degree.text};"]))
+    return Fixed(f"{name}(y)", degree.values + np.zeros_like(y.values))
+
+
 def _centroid(names: Names, index: int, verdicts: list[Verdict], sets: list[str]) -> Result:
     output = names.system.outputs[index]
     aggregation, places = aggregation_of(output), _samples(names, output, verdicts)
     lines, totals = _totals(verdicts, "max" if aggregation == "max" else None)
-    y, degrees = Fixed("y", np.array(places)), {}
-    for term in sorted({total.said.term for total in totals}):
-        name = names.degree(Condition(index, term, source="output"))
-        degree = membership(output, output.terms[term], y, (0, FULL))
-        body = ["(void)y;"] * degree.text.isdigit() + [f"return {degree.text};"]
-        sets.append(function(f"static uint16_t {name}(int16_t y)", body))
-        degrees[term] = Fixed(f"{name}(y)", degree.values + np.zeros_like(y.values))
+    concluded = sorted({total.said.term for total in totals})
+    degrees = {term: _sampled_set(names, index, term, places, sets) for term in concluded}
     limit = max(ONE, (sum if aggregation == "sum" else max)(total.limit for total in totals))
     loop = [
         f"const int16_t y = (int16_t)({places.start} + {places.step} * i);",
@@ -272,6 +292,7 @@ def _centroid(names: Names, index: int, verdicts: list[Verdict], sets: list[str]
             aggregation, height, apply(f"and_{output.implication}", capped, degree), most
         )
         loop.append(f"if ({strength.text}) {statement}")
+    # Wide enough for the moment, and for the remainder of its division once that is scaled to steps.
     kind = _unsigned(limit * max(len(places) ** 2 // 2, 2 * (FULL + places.step)))
     loop += ["area += height;", f"moment += ({kind})height * i;"]
     lines += [f"{kind} area = 0, moment = 0;", block(f"for (uint16_t i = 0; i < {len(places)}; i++)", loop)]

@@ -103,10 +103,8 @@ class Mamdani:
 
     def _layers(self, concluded: list[int]) -> list[str]:
         """One layer for each set where rules that share it can merge, and otherwise one for each rule."""
-        merges = self.aggregation == "max" or (self.aggregation, self.output.implication) == (
-            "sum",
-            "product",
-        )
+        scales_and_adds = self.aggregation == "sum" and self.output.implication == "product"
+        merges = self.aggregation == "max" or scales_and_adds
         sets = list(range(len(self.sets))) if merges else concluded
         strength = (
             "strength[i]" if self.output.implication in ("min", "product") else "lesser(strength[i], 1)"

@@ -1,5 +1,8 @@
 """The three files of an export."""
 
+import shlex
+from typing import NamedTuple
+
 import numpy as np
 
 from ....engine.errors import require
@@ -19,8 +22,16 @@ VECTORS = 100
 INTEGER_TRIALS = 4000
 
 
+class _Code(NamedTuple):
+    """The parts of each file."""
+
+    source: list[str]
+    header: list[str]
+    test: str
+
+
 def _file(*parts: str) -> str:
-    return "\n\n".join([MARK, *map(folded, filter(None, parts))]) + "\n"
+    return "\n\n".join([MARK, *map(folded, parts)]) + "\n"
 
 
 def write_c(system: System, stem: str, changes: Notes, integer: bool = False) -> tuple[str, str, str]:
@@ -30,31 +41,37 @@ def write_c(system: System, stem: str, changes: Notes, integer: bool = False) ->
     require(len(system.rules) <= limit, f"it has {len(system.rules):,} rules; the limit is {limit:,}")
     require(system.condition_count <= MAX_CONDITIONS, f"its rules have over {MAX_CONDITIONS:,} conditions")
     names = Names(system, stem)
-    if integer:
-        check_integers(system, changes)
-        code = IntegerCode(names, rows := trial_rows(system, INTEGER_TRIALS))
-        accuracy = measure(system, code, rows)
-        require(2 * accuracy.differing < accuracy.rows, "most rows would get other flags or another class")
-        changes.warn(statement := str(accuracy))
-        includes, definitions = "", code.definitions
-        vectors = accuracy.agreeing.take(np.arange(VECTORS))
-        test = test_program(names, vectors, accuracy.ranges, accuracy.worst, integer)
-    else:
-        floating.check_floats(system, changes)
-        if floating.keeps_previous(system):
-            changes.warn(f"{names.evaluate} keeps no previous value; {names.step} does")
-        includes, definitions, statement = (
-            "#include <float.h>\n#include <math.h>",
-            floating.definitions(names),
-            None,
-        )
-        vectors = by_engine(system, floating.as_read(system, trial_rows(system, VECTORS)))
-        ranges = np.array([(0, 1) if output.kind == "classes" else output.range for output in system.outputs])
-        test = test_program(names, vectors, ranges, floating.TOLERANCE, integer)
+    code = _in_integers(names, changes) if integer else _in_floating_point(names, changes)
     about = comment(f"{system.name}. {system.description}")
-    usage = comment(f"Test vectors. Run them with: cc -std=c99 {stem}.c {stem}_test.c -lm && ./a.out")
-    return (
-        _file(about, includes, f'#include "{stem}.h"', *definitions),
-        _file(about, *header(names, statement)),
-        _file(usage, test),
+    sources = shlex.join([f"{stem}.c", f"{stem}_test.c"])
+    usage = comment(f"Test vectors. Run them with: cc -std=c99 {sources} -lm && ./a.out")
+    return _file(about, *code.source), _file(about, *code.header), _file(usage, code.test)
+
+
+def _in_integers(names: Names, changes: Notes) -> _Code:
+    check_integers(names.system, changes)
+    rows = trial_rows(names.system, INTEGER_TRIALS)
+    code = IntegerCode(names, rows)
+    accuracy = measure(names.system, code, rows)
+    require(2 * accuracy.differing < accuracy.rows, "most rows would get other flags or another class")
+    changes.warn(str(accuracy))
+    vectors = accuracy.agreeing.take(np.arange(VECTORS))
+    return _Code(
+        [f'#include "{names.stem}.h"', *code.definitions],
+        header(names, str(accuracy)),
+        test_program(names, vectors, accuracy.ranges, accuracy.worst, integer=True),
+    )
+
+
+def _in_floating_point(names: Names, changes: Notes) -> _Code:
+    system = names.system
+    floating.check_floats(system, changes)
+    if floating.keeps_previous(system):
+        changes.warn(f"{names.evaluate} keeps no previous value; {names.step} does")
+    includes = "#include <float.h>\n#include <math.h>", f'#include "{names.stem}.h"'
+    source = [*includes, *floating.definitions(names)]
+    vectors = by_engine(system, floating.as_read(system, trial_rows(system, VECTORS)))
+    ranges = np.array([(0, 1) if output.kind == "classes" else output.range for output in system.outputs])
+    return _Code(
+        source, header(names, None), test_program(names, vectors, ranges, floating.TOLERANCE, integer=False)
     )

@@ -69,6 +69,7 @@ def trial_rows(system: System, count: int, seed: int = 0) -> Floats:
     """Mostly rows from all over the ranges. Others lie within sets however narrow, on corners, out of range,
     or have a gap."""
     rng = np.random.default_rng(seed)
+    # Of every ten rows, three lie between knots, one on knots, and one may be out of range.
     sort = np.arange(count) % 10
 
     def column(variable: Variable) -> Floats:

@@ -1,5 +1,6 @@
 """Reading FCL files."""
 
+import math
 import re
 from itertools import pairwise
 from typing import Any
@@ -15,6 +16,7 @@ from ..parts.notes import Notes, names_of, shown
 from ..parts.rule_text import name_of
 from ..parts.shapes import simplest
 from ..parts.text import (
+    first_word,
     is_number,
     meaning,
     read_fallback,
@@ -104,13 +106,8 @@ class _Reader:
             require(not variable.terms, f"{shown(name)} has a second {keyword.type} block")
         variable.line = keyword.line
         for term in _nodes(part, "term"):
-            variable.terms.append(
-                TermDraft(
-                    term.children[0].children[0].line,
-                    name_of(term.children[0]),
-                    str(term.children[1]).strip(),
-                )
-            )
+            title, body = term.children
+            variable.terms.append(TermDraft(title.children[0].line, name_of(title), str(body).strip()))
         for setting in _nodes(part, "variable_setting"):
             key, value = setting.children
             with within(f"line {key.line}"):
@@ -124,7 +121,7 @@ class _Reader:
         match key:
             case "RANGE":
                 ends = [read_number(end) for end in value.removeprefix("(").removesuffix(")").split("..")]
-                variable.range = None if list(map(str, ends)) == ["-inf", "inf"] else read_range(ends)
+                variable.range = None if ends == [-math.inf, math.inf] else read_range(ends)
             case "METHOD":
                 variable.defuzzifier = meaning(value, words.METHODS, "method")
             case "ACCU":
@@ -134,12 +131,9 @@ class _Reader:
                 for choice in choices:
                     variable.fallback = variable.fallback if choice == "NC" else read_fallback(choice)
             case "LOCK":
-                locks = [
-                    meaning(choice, {"RANGE": True, "PREVIOUS": False, "VALID": False}, "lock")
-                    for choice in choices
-                ]
-                variable.clamp = any(locks)
-                variable.keep_previous |= not all(locks)
+                locks = {meaning(choice, words.LOCKS, "lock") for choice in choices}
+                variable.clamp = "range" in locks
+                variable.keep_previous |= "previous" in locks
             case _:
                 require(
                     read_switch(value),
@@ -176,19 +170,23 @@ class _Reader:
         block.disjunction = block.disjunction or DUALS[block.conjunction or "min"]
         block.implication = block.implication or "min"
         block.sentences = [(rule.children[0].line, rule.children[-1]) for rule in _nodes(part, "rule")]
-        for line, sentence in () if self.by_fuzzylite else block.sentences:
+        if not self.by_fuzzylite:
+            self._note_precedence(block)
+        return block
+
+    def _note_precedence(self, block: BlockDraft) -> None:
+        for line, sentence in block.sentences:
             choices = (node.children for node in sentence.find_data("either"))
             if any(later.data == "both" for parts in choices for _, later in pairwise(parts)):
                 self.notes.warn(
                     f"line {line}: AND binds tighter than OR, as in the standard; jFuzzyLogic reads from left to right"
                 )
-        return block
 
     def _terms(self, variable: VariableDraft) -> list[Term]:
         return variable.read_terms(lambda term: self._term(variable, term))
 
     def _term(self, variable: VariableDraft, term: TermDraft) -> Term:
-        word, rest = [*term.text.split(maxsplit=1), ""][:2]
+        word, rest = first_word(term.text)
         if is_number(term.text):
             if self.by_fuzzylite and not variable.is_weighted:
                 self.notes.warn(
@@ -200,7 +198,8 @@ class _Reader:
             vertices = self._points(term.text)
             variable.listed += [vertices[0][0], vertices[-1][0]]
             return Term(term.name, simplest(vertices))
-        self._refuse_variables([word] if not rest else [])
+        if not rest:
+            self._refuse_variables([word])
         if re.match(r"function\(", word, re.IGNORECASE):
             word, rest = "Function", term.text[len("function") :]
         require(

@@ -38,6 +38,7 @@ METHODS: dict[str, Defuzzifier] = {
     "COGF": "weighted-average",
     "COGSS": "weighted-sum",
 }
+LOCKS = {"RANGE": "range", "PREVIOUS": "previous", "VALID": "previous"}
 JFUZZYLOGIC_SHAPES = {
     "TRIAN": Spelling(shapes.Triangle, "left top right"),
     "TRAPE": Spelling(shapes.Trapezoid, "left top_left top_right right"),

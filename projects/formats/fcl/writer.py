@@ -35,15 +35,7 @@ def write(system: System, changes: Notes) -> str:
     system = prepared(enabled_rules(system, changes), _RESERVED, str.lower, changes)
     note_clamps(system, changes)
     note_description(system, changes)
-    sources = {each.source for rule in system.rules for each in rule.conditions}
-    require(
-        not {"output", "activation"} <= sources,
-        "its rules test both the values and the activations of outputs",
-    )
-    standard = "output" in sources or (
-        "activation" not in sources and any("not" in connectives(rule.antecedent) for rule in system.rules)
-    )
-    if standard:
+    if standard := _needs_standard_layout(system):
         changes.tell("The rules need the standard's layout, which fuzzylite does not read")
     name = identifier(system.name, _RESERVED) or "system"
     if name != system.name:
@@ -57,8 +49,21 @@ def write(system: System, changes: Notes) -> str:
         with within(shown(variable.name)):
             body = [f"  {line};" for line in _variable(system, variable, standard, changes)]
         parts.append([f"{keyword} {variable.name}", *body, f"END_{keyword}"])
+    parts += [*_rule_blocks(system, standard, changes), ["END_FUNCTION_BLOCK"]]
+    return "\n\n".join("\n".join(part) for part in parts) + "\n"
+
+
+def _needs_standard_layout(system: System) -> bool:
+    sources = {each.source for rule in system.rules for each in rule.conditions}
+    if "activation" in sources:
+        require("output" not in sources, "its rules test both the values and the activations of outputs")
+        return False
+    return "output" in sources or any("not" in connectives(rule.antecedent) for rule in system.rules)
+
+
+def _rule_blocks(system: System, standard: bool, changes: Notes) -> Iterator[list[str]]:
     count = 0
-    for number, (block, rules) in enumerate(rule_blocks(system, standard, changes), 1):
+    for number, (block, rules) in enumerate(rule_blocks(system, changes, by_aggregation=standard), 1):
         lines = [
             f"AND : {spelling(block.conjunction, T_NORMS, 'AND')}",
             f"OR : {spelling(block.disjunction, T_CONORMS, 'OR')}",
@@ -71,8 +76,7 @@ def write(system: System, changes: Notes) -> str:
             f"RULE {n} : {rule_text(system, rule, standard)}" for n, rule in enumerate(rules, count + 1)
         ]
         count += len(rules)
-        parts.append([f"RULEBLOCK rules{number}", *(f"  {line};" for line in lines), "END_RULEBLOCK"])
-    return "\n\n".join("\n".join(part) for part in [*parts, ["END_FUNCTION_BLOCK"]]) + "\n"
+        yield [f"RULEBLOCK rules{number}", *(f"  {line};" for line in lines), "END_RULEBLOCK"]
 
 
 def _variable(system: System, variable: Variable, standard: bool, changes: Notes) -> Iterator[str]:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ....engine import formula
 from ....engine.errors import UserError, require
 from ....engine.model import Output, System, Term, Variable
 from ....engine.shapes import (
@@ -20,7 +19,8 @@ from ....engine.shapes import (
     TermShape,
 )
 from ....engine.variables import WEIGHTED
-from ..parts.notes import Notes, names_of, shown
+from ..parts.formulas import check_names
+from ..parts.notes import Notes, shown
 from ..parts.shapes import linear, paired
 from ..parts.text import meaning, read_fallback, read_range, read_switch, within
 from . import words
@@ -203,9 +203,6 @@ def _check_formulas(inputs: list[Variable], outputs: list[Output], sections: lis
     for output, section in zip(outputs, sections, strict=True):
         for term, (line, _, _) in zip(output.terms, section.entries, strict=True):
             if isinstance(term.shape, Formula):
-                unknown, last = sorted(formula.names(term.shape.text) - known), line
-                require(
-                    not unknown,
-                    f"line {line}: the formula of {shown(term.name)} uses {names_of(unknown)}: no such variable",
-                )
+                check_names(term.name, term.shape.text, known, line)
+                last = line
     return last

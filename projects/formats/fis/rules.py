@@ -19,6 +19,7 @@ _RULE = re.compile(r"(?P<terms>[^(]*+)\((?P<weight>[^)]*+)\)\s*+:\s*+(?P<connect
 _HEDGES: dict[int, tuple[Hedge, ...]] = {0: (), 5: ("somewhat",), 20: ("very",), 40: ("very", "very")}
 _FUZZYLITE_HEDGES: dict[int, tuple[Hedge, ...]] = {**_HEDGES, 1: ("seldom",), 30: ("extremely",)}
 _ANY = 99
+_AND, _OR = 1, 2
 
 
 def read_rules(system: System, lines: list[tuple[int, str]], by_fuzzylite: bool, notes: Notes) -> System:
@@ -69,11 +70,11 @@ def read_rules(system: System, lines: list[tuple[int, str]], by_fuzzylite: bool,
         entries, weight, connective = _split(text, len(system.inputs), len(system.outputs))
         conditions = (condition(*each) for each in enumerate(entries[: len(system.inputs)]) if each[1])
         consequents = (consequent(*each) for each in enumerate(entries[len(system.inputs) :]) if each[1])
-        parts = tuple(part for part in conditions if part and (part != ALWAYS or connective == 2))
+        parts = tuple(part for part in conditions if part and (part != ALWAYS or connective == _OR))
         if parts in ((), (ALWAYS,)):
-            antecedent = NEVER if connective == 2 and not parts else ALWAYS
+            antecedent = NEVER if connective == _OR and not parts else ALWAYS
         else:
-            antecedent = Compound("and" if connective == 1 else "or", parts)
+            antecedent = Compound("and" if connective == _AND else "or", parts)
         return Rule(antecedent, tuple(filter(None, consequents)), weight, "imported")
 
     rules: list[Rule] = []
@@ -101,7 +102,9 @@ def _split(text: str, input_count: int, output_count: int) -> tuple[list[float],
         f"a rule needs {input_count} term number(s), a comma, and {output_count} more: one for each variable",
     )
     connective = read_number(found["connective"])
-    require(connective in (1, 2), f"a rule ends in 1 for AND or 2 for OR, not {shown(found['connective'])}")
+    require(
+        connective in (_AND, _OR), f"a rule ends in 1 for AND or 2 for OR, not {shown(found['connective'])}"
+    )
     return entries, read_number(found["weight"]), connective
 
 
@@ -134,5 +137,5 @@ def rule_line(system: System, rule: Rule) -> str:
         inputs[0] = f"0.{_ANY}"
     for each in rule.consequents:
         outputs[each.output] = entry(each.term, each.negated, hundredths_of(each.hedges, inverse=True))
-    connective = 2 if rule.antecedent.connective == "or" else 1
+    connective = _OR if rule.antecedent.connective == "or" else _AND
     return f"{' '.join(inputs)}, {' '.join(outputs)} ({written(rule.weight)}) : {connective}"

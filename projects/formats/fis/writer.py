@@ -83,7 +83,8 @@ def _prepared(system: System, changes: Notes) -> System:
         require(output.kind != "tsukamoto", f"it has no Tsukamoto outputs, such as {shown(output.name)}")
         if output.kind == "sugeno" and output.aggregation != "sum":
             require(
-                not shares_terms(system, index) and (output.aggregation == "max" or _light(system)),
+                not shares_terms(system, index)
+                and (output.aggregation == "max" or _weights_within_one(system)),
                 f"{shown(output.name)} first aggregates the rules that share a term by {output.aggregation}, "
                 "whereas a Sugeno system counts every rule",
             )
@@ -93,7 +94,7 @@ def _prepared(system: System, changes: Notes) -> System:
             rules += _flat_rules(system, rule, changes)
     system = replace(system, rules=tuple(rules))
     system = with_derived_terms(
-        system, lambda each: hundredths_of(split_not(each.hedges)[1]) is not None, True, changes
+        system, lambda each: hundredths_of(split_not(each.hedges)[1]) is not None, changes, can_negate=True
     )
     reserved = formula_words(system)
     system = renamed(
@@ -106,7 +107,7 @@ def _prepared(system: System, changes: Notes) -> System:
     return polynomials_as_formulas(system, changes)
 
 
-def _light(system: System) -> bool:
+def _weights_within_one(system: System) -> bool:
     return all(rule.weight <= 1 for rule in system.rules)
 
 
@@ -117,7 +118,7 @@ def _flat_rules(system: System, rule: Rule, changes: Notes) -> list[Rule]:
     for consequent, output in zip(rule.consequents, outputs, strict=True):
         require(
             not consequent.hedges
-            or (not output.has_area and hundredths_of(consequent.hedges, True) is not None),
+            or (not output.has_area and hundredths_of(consequent.hedges, inverse=True) is not None),
             "it has no such hedge for a consequent",
         )
     if len({each.output for each in rule.consequents}) < len(outputs):
@@ -175,7 +176,7 @@ def _note_limits(system: System, changes: Notes) -> None:
         isinstance(s, Triangle | Trapezoid) and (s.left == s.knots[1] or s.right == s.knots[-2]) for s in sets
     ):
         changes.tell("Vertical edges are kept, which MATLAB reads and Octave's toolkit rejects")
-    if not _light(system):
+    if not _weights_within_one(system):
         changes.warn("Some rules have a weight above 1, which MATLAB rejects")
     hedged = [split_not(each.hedges)[1] for rule in system.rules for each in rule.conditions]
     if any(hedged) or any(each.hedges for rule in system.rules for each in rule.consequents):

@@ -16,6 +16,7 @@ from ..parts.drafts import BlockDraft, SystemDraft, TermDraft, VariableDraft
 from ..parts.notes import Notes, names_of, shown
 from ..parts.rule_text import RULE_GRAMMAR, parse, refuse_too_many_rules
 from ..parts.text import (
+    first_word,
     meaning,
     numbered_lines,
     read_fallback,
@@ -110,9 +111,9 @@ def _set_variable(variable: VariableDraft, key: str, value: str, line: int) -> N
         case "lock-range":
             variable.clamp = read_switch(value)
         case "term":
-            words = value.split(maxsplit=1)
-            require(len(words) == 2, "a term needs a name, a shape and its numbers")
-            variable.terms.append(TermDraft(line, words[0], words[1]))
+            name, shape = first_word(value)
+            require(shape, "a term needs a name, a shape and its numbers")
+            variable.terms.append(TermDraft(line, name, shape))
         case _:
             raise UserError(f"the variable {shown(variable.name)} takes no setting {shown(key)}")
 
@@ -127,7 +128,7 @@ def _set_output(output: VariableDraft, key: str, value: str, notes: Notes) -> bo
         case "lock-previous":
             output.keep_previous = read_switch(value)
         case "defuzzifier":
-            name, detail = [*value.split(maxsplit=1), "", ""][:2]
+            name, detail = first_word(value)
             output.defuzzifier = meaning(name, DEFUZZIFIERS, "defuzzifier")
             if output.is_weighted:
                 output.kind = meaning(detail or "Automatic", _WEIGHTINGS, "weighting")

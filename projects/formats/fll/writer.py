@@ -35,7 +35,7 @@ def write(system: System, changes: Notes) -> str:
     for variable in system.variables:
         with within(shown(variable.name)):
             lines += _variable(system, variable)
-    for number, (block, rules) in enumerate(rule_blocks(system, False, changes), 1):
+    for number, (block, rules) in enumerate(rule_blocks(system, changes), 1):
         lines += [
             f"RuleBlock: rules{number if number > 1 else ''}",
             f"  enabled: {_switch(block.enabled)}",

@@ -16,6 +16,8 @@ from .names import RULE_WORDS, identifier, renamed
 from .notes import Notes, shown
 from .rewrites import plain, polynomials_as_formulas, shares_terms, with_derived_terms
 
+MAX_HEDGE_WORDS = 8
+
 
 @dataclass(frozen=True)
 class Block:
@@ -32,7 +34,7 @@ class Block:
 def prepared(system: System, keywords: Collection[str], key: Callable[[str], str], changes: Notes) -> System:
     """The system with nothing that rules in words and fuzzylite's terms cannot say."""
     system = plain(system, changes)
-    system = with_derived_terms(system, lambda each: _in_words(each.hedges) is not None, False, changes)
+    system = with_derived_terms(system, lambda each: _in_words(each.hedges) is not None, changes)
     reserved = RULE_WORDS.union(keywords)
     for_variables = reserved | formula_words(system)
     system = renamed(
@@ -72,14 +74,16 @@ def _in_words(hedges: tuple[Hedge, ...]) -> tuple[Hedge, ...] | None:
     for hedge in hedges:
         if isinstance(hedge, str):
             words.append(hedge)
-        elif (count := math.log2(hedge)).is_integer() and abs(count) <= 8:
+        elif (count := math.log2(hedge)).is_integer() and abs(count) <= MAX_HEDGE_WORDS:
             words.extend("very" if count > 0 else "somewhat" for _ in range(int(abs(count))))
         else:
             return None
     return tuple(words)
 
 
-def rule_blocks(system: System, by_aggregation: bool, changes: Notes) -> list[tuple[Block, list[Rule]]]:
+def rule_blocks(
+    system: System, changes: Notes, by_aggregation: bool = False
+) -> list[tuple[Block, list[Rule]]]:
     """The rules in their order, with a new block wherever an operator changes."""
 
     def block_of(rule: Rule, consequent: Consequent) -> Block:
@@ -120,6 +124,7 @@ def rule_blocks(system: System, by_aggregation: bool, changes: Notes) -> list[tu
         # Other tools fire rules from top to bottom, and jFuzzyLogic defuzzifies between blocks.
         changes.tell("Rules are ordered so that each output comes before the rules that test it")
         placed.sort(key=lambda each: system.output_order.index(each[1].consequents[0].output))
+    # Where outputs feed each other, each has blocks of its own.
     groups = groupby(placed, lambda each: (each[0], chained and each[1].consequents[0].output))
     found = [(block, [rule for _, rule in members]) for (block, _), members in groups]
     return found or [(Block(True, system.conjunction, system.disjunction, "min", None), [])]

@@ -51,8 +51,7 @@ class DerivedTerms:
 
     def unhedged(self, condition: Condition) -> Condition:
         """The condition with its hedges moved into a term."""
-        offset = 0 if condition.source == "input" else len(self._system.inputs)
-        term = self.hedged(offset + condition.variable, condition.term, condition.hedges)
+        term = self.hedged(self._system.position_of(condition), condition.term, condition.hedges)
         return replace(condition, term=term, hedges=())
 
     @property

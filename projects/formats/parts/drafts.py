@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from ....engine import formula
 from ....engine.errors import require
 from ....engine.model import MAX_RULES, Output, Rule, System, Term, Variable
 from ....engine.operators import TConorm, TNorm
 from ....engine.shapes import Bell, Formula, Gaussian, Shape, Sigmoid, TermShape
 from ....engine.variables import WEIGHTED, Defuzzifier, OutputKind
+from .formulas import check_names
 from .logic import connectives
-from .notes import Notes, names_of, shown
+from .notes import Notes, shown
 from .rule_text import RuleReader
 from .text import MAX_VARIABLES, within
 
@@ -140,6 +140,7 @@ class SystemDraft:
     ) -> System:
         """The system, given the finished variables. `source` is what a condition on an output reads."""
         self._check_terms(outputs, notes)
+        # The system takes the first operators that are named, and a rule whose block differs has its own.
         conjunctions: list[TNorm] = [block.conjunction for block in self.blocks if block.conjunction]
         disjunctions: list[TConorm] = [block.disjunction for block in self.blocks if block.disjunction]
         conjunction = conjunctions[0] if conjunctions else "min"
@@ -160,21 +161,9 @@ class SystemDraft:
                 with within(f"line {line}"):
                     rules += reader.read(sentence, line, **settings)
                     require(len(rules) <= MAX_RULES, f"a system can have at most {MAX_RULES:,} rules")
-                    for fed in (part for part in rules[-1].conditions if part.source != "input"):
-                        chain_line, output = line, outputs[fed.variable]
-                        require(
-                            output.kind != "sugeno",
-                            f"a rule cannot test the Sugeno output {shown(output.name)}",
-                        )
-            used = set[str]().union(*(connectives(rule.antecedent) for rule in rules[start:]))
-            for word, named, assumed in (
-                ("and", block.conjunction, conjunction),
-                ("or", block.disjunction, disjunction),
-            ):
-                if word in used and not named:
-                    notes.tell(
-                        f"line {block.line}: the rule block names no {word.upper()}; {assumed} is assumed"
-                    )
+                    if _tests_an_output(rules[-1], outputs):
+                        chain_line = line
+            _note_assumed_operators(block, rules[start:], conjunction, disjunction, notes)
             for index in {each.output for rule in rules[start:] for each in rule.consequents}:
                 concluding[index].append(block)
         outputs = [
@@ -200,11 +189,7 @@ class SystemDraft:
     def _check_terms(self, outputs: Sequence[Output], notes: Notes) -> None:
         known = {variable.name for variable in self.inputs + self.outputs}
         for term, shape in self._formulas(outputs):
-            unknown = sorted(formula.names(shape.text) - known)
-            require(
-                not unknown,
-                f"line {term.line}: the formula of {shown(term.name)} uses {names_of(unknown)}: no such variable",
-            )
+            check_names(term.name, shape.text, known, term.line)
         for variable in self.inputs + self.outputs:
             counts = Counter[str]()
             for term in variable.terms:
@@ -214,6 +199,25 @@ class SystemDraft:
                         f"line {term.line}: {shown(variable.name)} has a second term {shown(term.name)}; "
                         "the rules mean the first"
                     )
+
+
+def _tests_an_output(rule: Rule, outputs: Sequence[Output]) -> bool:
+    tested = [outputs[each.variable] for each in rule.conditions if each.source != "input"]
+    for output in tested:
+        require(output.kind != "sugeno", f"a rule cannot test the Sugeno output {shown(output.name)}")
+    return bool(tested)
+
+
+def _note_assumed_operators(
+    block: BlockDraft, rules: Sequence[Rule], conjunction: TNorm, disjunction: TConorm, notes: Notes
+) -> None:
+    used = {word for rule in rules for word in connectives(rule.antecedent)}
+    for word, named, assumed in (
+        ("and", block.conjunction, conjunction),
+        ("or", block.disjunction, disjunction),
+    ):
+        if word in used and not named:
+            notes.tell(f"line {block.line}: the rule block names no {word.upper()}; {assumed} is assumed")
 
 
 def _with_operators(output: Output, draft: VariableDraft, blocks: list[BlockDraft], notes: Notes) -> Output:

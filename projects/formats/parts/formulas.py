@@ -1,15 +1,16 @@
 """Shapes and polynomials as formulas, and formulas as other programs spell them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from ....engine import formula, shapes
-from ....engine.errors import UserError
+from ....engine.errors import UserError, require
 from ....engine.model import Term
 from ....engine.shapes import Polynomial, TermShape
+from .notes import names_of, shown
 from .text import written
 
 # Each operator's sign, and how tightly it binds.
@@ -17,6 +18,14 @@ _INFIX = {
     "add": ("+", 1), "subtract": ("-", 1), "multiply": ("*", 2), "divide": ("/", 2), "fmod": ("%", 2),
     "pow": ("^", 3),
 }  # fmt: skip
+
+
+def check_names(term: str, text: str, variables: Collection[str], line: int) -> None:
+    """Refuse the formula of a term if it reads anything but these variables."""
+    unknown = sorted(formula.names(text).difference(variables))
+    require(
+        not unknown, f"line {line}: the formula of {shown(term)} uses {names_of(unknown)}: no such variable"
+    )
 
 
 def respelled(text: str, name: Callable[[str], str]) -> str:
@@ -31,7 +40,7 @@ def respelled(text: str, name: Callable[[str], str]) -> str:
                 return (
                     _positional(formula.CONSTANTS[first])
                     if first in formula.CONSTANTS
-                    else name(_bare(first))
+                    else name(formula.unquoted(first))
                 )
             case "call":
                 function = {"ln": "log"}.get(first.lower(), first.lower())
@@ -76,10 +85,6 @@ def numpy_expression(text: str) -> str:
                 return f"np.{function}({spell(first)}, {spell(node.children[1])})"
 
     return spell(formula.parse(text))
-
-
-def _bare(token: str) -> str:
-    return token[1:-1] if token.startswith("[") else str(token)
 
 
 def _positional(number: float) -> str:

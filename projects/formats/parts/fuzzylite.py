@@ -6,11 +6,11 @@ from ....engine import shapes
 from ....engine.errors import UserError, require
 from ....engine.model import Term
 from ....engine.operators import TConorm, TNorm
-from ....engine.shapes import Formula, FormulaSet, Polynomial, Shape, Singleton, TermShape
+from ....engine.shapes import Formula, FormulaSet, FuzzySet, Polynomial, Shape, Singleton, TermShape
 from .formulas import fuzzylite_formula, linear_coefficients, membership_formula
 from .notes import Notes, shown
 from .shapes import Spelling, linear, paired, ramp, rectangle, spell, step
-from .text import meaning, read_numbers, written
+from .text import first_word, meaning, read_numbers, written
 
 T_NORMS: dict[str, TNorm] = {
     "Minimum": "min",
@@ -58,7 +58,7 @@ TERM_TYPES = {name: name for name in (*SHAPES, "Discrete", "Constant", "Linear",
 
 def read_term(name: str, text: str, line: int, weighted: bool, input_count: int, notes: Notes) -> Term:
     """A term from 'Type parameters [height]'. `weighted` says that its variable is a weighted output."""
-    word, rest = [*text.split(maxsplit=1), "", ""][:2]
+    word, rest = first_word(text)
     kind = meaning(word, TERM_TYPES, "shape")
     if kind == "Function":
         return Term(name, Formula(rest) if weighted else FormulaSet(rest))
@@ -73,25 +73,30 @@ def read_term(name: str, text: str, line: int, weighted: bool, input_count: int,
     height = numbers.pop() if has_height else 1.0
     if kind == "Discrete":
         return Term(name, paired(numbers), height)
+    return Term(name, _misordered(kind, numbers, name, line, notes) or SHAPES[kind].read(numbers), height)
+
+
+def _misordered(kind: str, numbers: list[float], name: str, line: int, notes: Notes) -> FuzzySet | None:
+    """What fuzzylite makes of corners that are out of order, if these are."""
     if kind in ("Triangle", "Trapezoid") and len(numbers) == SHAPES[kind].count and numbers[0] > numbers[-1]:
         require(numbers == sorted(numbers, reverse=True), f"the corners {written(*numbers)} are in no order")
         notes.warn(
             f"line {line}: the corners of {shown(name)} are in falling order, so it is empty, as in fuzzylite; "
             "reverse them if that was not meant"
         )
-        return Term(name, shapes.Points(tuple((corner, 0.0) for corner in numbers[::-1])))
+        return shapes.Points(tuple((corner, 0.0) for corner in numbers[::-1]))
     if kind == "Trapezoid" and len(numbers) == 4 and numbers[1] < numbers[0] <= numbers[2] <= numbers[3]:
-        numbers[1] = numbers[0]
         notes.warn(
             f"line {line}: the top of {shown(name)} starts left of its foot; "
             f"it is read as a vertical edge at {numbers[0]:g}, as fuzzylite reads it"
         )
+        return SHAPES[kind].read([numbers[0], numbers[0], *numbers[2:]])
     if kind == "Rectangle" and numbers != sorted(numbers):
         notes.warn(
             f"line {line}: the ends of the rectangle {shown(name)} are in falling order and were swapped; "
             "in fuzzylite 6 it is empty"
         )
-    return Term(name, SHAPES[kind].read(numbers), height)
+    return None
 
 
 def term_text(term: Term, weighted: bool, input_count: int) -> str:

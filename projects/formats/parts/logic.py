@@ -24,8 +24,10 @@ def joined(connective: Literal["and", "or"], parts: Iterable[Part]) -> Part:
     """Parts under one connective, without needless brackets."""
     flat: list[Part] = []
     for part in parts:
-        same = isinstance(part, Compound) and part.connective == connective
-        flat += part.parts if isinstance(part, Compound) and same else [part]
+        if isinstance(part, Compound) and part.connective == connective:
+            flat += part.parts
+        else:
+            flat.append(part)
     return flat[0] if len(flat) == 1 else Compound(connective, tuple(flat))
 
 

@@ -29,9 +29,9 @@ def identifier(name: str, reserved: Collection[str] = ()) -> str:
     if not re.fullmatch(r"[A-Za-z0-9_]+", name):
         letters = unicodedata.normalize("NFKD", name.translate(_UNDECOMPOSED))
         plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-        name = re.sub(r"[^A-Za-z0-9_]+", "_", re.sub(r"[-−](?=\d)(?<![A-Za-z\d].)", "minus_", plain)).strip(
-            "_"
-        )
+        # A minus sign, unlike a hyphen, is all that tells -5 from 5.
+        signed = re.sub(r"(?<![A-Za-z\d])[-−](?=\d)", "minus_", plain)
+        name = re.sub(r"[^A-Za-z0-9_]+", "_", signed).strip("_")
     if name[:1].isdigit():
         return f"_{name}"
     return f"{name}_" if name.lower() in reserved else name

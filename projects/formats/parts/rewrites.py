@@ -208,7 +208,7 @@ def enabled_rules(system: System, changes: Notes) -> System:
 
 
 def with_derived_terms(
-    system: System, can_write: Callable[[Condition], bool], can_negate: bool, changes: Notes
+    system: System, can_write: Callable[[Condition], bool], changes: Notes, can_negate: bool = False
 ) -> System:
     """The system with a new term for each hedged condition and negated consequent that cannot be written."""
     derived = DerivedTerms(system)

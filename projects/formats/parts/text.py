@@ -31,6 +31,12 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     return ((number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip())
 
 
+def first_word(text: str) -> tuple[str, str]:
+    """The first word and the rest, either of which may be empty."""
+    word, *rest = text.split(maxsplit=1) or [""]
+    return word, "".join(rest)
+
+
 def is_number(word: str) -> bool:
     return bool(_NUMBER.fullmatch(word.strip().replace("−", "-")))
 

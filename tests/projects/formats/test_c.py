@@ -168,6 +168,11 @@ def test_the_check_notices_damaged_code(old, new, said):
     assert result.failed and said in result.text
 
 
+def test_the_command_that_runs_the_vectors_quotes_a_name_with_a_blank():
+    *_, vectors = plan_export(base(), Path("my oven.c")).files.values()
+    assert "cc -std=c99 'my oven.c' 'my oven_test.c' -lm" in vectors
+
+
 CURVED = replace(base(), outputs=(Output("y", (0, 10), terms(Gaussian(2, 1), Sigmoid(8, 2))),))
 
 
