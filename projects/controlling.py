@@ -30,10 +30,17 @@ def _input_names(system: System) -> list[str]:
 def loop_of(project: Project) -> Loop:
     """The current system's loop. Without one, it borrows that of a system with the same inputs."""
     loops, system = session_of(project).loops, project.system or System()
-    alike = (
-        loop for loop in reversed(loops.values()) if [w.input for w in loop.wires] == _input_names(system)
-    )
-    return (loops.get(project.current_design or 0) or next(alike, None) or Loop()).fitted_to(system)
+    if project.current_design in loops:
+        return loops[project.current_design].fitted_to(system)
+    names = _input_names(system)
+    alike = (loop for loop in reversed(loops.values()) if [wire.input for wire in loop.wires] == names)
+    return next(alike, Loop()).fitted_to(system)
+
+
+def as_tested(project: Project) -> System | None:
+    """The current system, with its inputs clamped if it has been tried in a loop that clamps them."""
+    has_loop = project.current_design in session_of(project).loops or project.view.workspace == "control"
+    return loop_of(project).clamping(project.system) if project.system and has_loop else project.system
 
 
 def with_loop(project: Project, loop: Loop) -> Project:

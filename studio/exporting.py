@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING
 
 from ..engine.errors import UserError
 from ..engine.model import System
-from ..projects.formats import Export, c, formats, plan_export
+from ..projects.controlling import as_tested
+from ..projects.formats import PROJECT_SUFFIX, Export, Note, c, formats, plan_export
 from ..projects.formats.c.compiler import Check, check
+from ..projects.formats.parts.names import identifier
+from ..projects.formats.parts.notes import names_of
 from . import dialogs
 
 if TYPE_CHECKING:
@@ -23,31 +26,47 @@ ARITHMETIC = (
 
 
 def export(window: "Window") -> None:
-    _export(window, "Export the system", {found.title: [found.suffix] for found in formats()} | C_FILES)
+    if system := window.document.settled.system:
+        kinds = {found.title: [found.suffix] for found in formats()} | C_FILES
+        _export(window, system, dialogs.file_to_save(window, "Export the system", kinds, system.name))
 
 
 def export_c(window: "Window") -> None:
-    _export(window, "Export the system as C", C_FILES)
+    if system := window.document.settled.system:
+        # The file's name becomes the function's.
+        name = identifier(system.name).lower()
+        _export(window, system, dialogs.file_to_save(window, "Export the system as C", C_FILES, name))
 
 
-def _export(window: "Window", title: str, kinds: dialogs.Kinds) -> None:
-    system = window.document.settled.system
-    if system is None or not (path := dialogs.file_to_save(window, title, kinds, system.name)):
+def _export(window: "Window", system: System, path: Path | None) -> None:
+    if path is None:
         return
-    if path.suffix.lower() != c.SUFFIX:
+    if path.suffix.lower() == PROJECT_SUFFIX:
+        window.message.error(f"{path.name} would be a project: write that with Save as, in the File menu")
+    elif path.suffix.lower() != c.SUFFIX:
         try:
             _offer(window, plan_export(system, path), None)
         except UserError as error:
             window.message.error(str(error))
     elif arithmetic := dialogs.ask(window, ARITHMETIC, FLOATING, INTEGER):
         window.message.say(f"Preparing and checking {path.name}…")
-        job = window.engine.start(_checked_c(system, path, arithmetic == INTEGER))
+        tested = as_tested(window.document.settled) or system
+        job = window.engine.start(_checked_c(system, tested, path, arithmetic == INTEGER))
         job.finished.connect(lambda result: _offer(window, *result))
         job.failed.connect(window.message.error)
 
 
-def _checked_c(system: System, path: Path, integer: bool) -> Iterator[tuple[Export, Check | None]]:
-    planned = plan_export(system, path, integer)
+def _checked_c(
+    system: System, tested: System, path: Path, integer: bool
+) -> Iterator[tuple[Export, Check | None]]:
+    """The code is that of the system as its loop tested it: unclamped, a large error would meet no rule."""
+    planned = plan_export(tested, path, integer)
+    if tested is not system:
+        clamped = names_of(
+            variable.name for variable in system.inputs if not (variable.clamp or variable.categories)
+        )
+        note = Note(f"It clamps {clamped}, as the closed loop does under Clamp inputs", matters=True)
+        planned = planned._replace(changes=(note, *planned.changes))
     for result in check(planned.files):
         yield planned, result
 

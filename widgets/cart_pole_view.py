@@ -1,6 +1,7 @@
 """The cart and its pole, played back in real time."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt, QTimer, Signal
@@ -17,6 +18,25 @@ FRAME_MS = 33
 # What the stage shows, in metres.
 LEAST_WIDTH, HEIGHT = 2.6, 1.3
 CART_WIDTH, CART_HEIGHT, WHEEL = 0.46, 0.17, 0.045
+DECK = WHEEL + CART_HEIGHT
+# The view follows the cart once that is this near to an edge.
+EDGE = 0.9
+
+
+class _Camera(NamedTuple):
+    """Where on the stage the track lies. `middle` and `reach` are in metres, and the rest in pixels."""
+
+    middle: float
+    reach: float
+    scale: float
+    centre: float
+    ground: float
+
+    def at(self, x: float, y: float) -> QPointF:
+        return QPointF(self.centre + (x - self.middle) * self.scale, self.ground - y * self.scale)
+
+    def box(self, left: float, top: float, right: float, bottom: float) -> QRectF:
+        return QRectF(self.at(left, top), self.at(right, bottom)).normalized()
 
 
 class _Stage(QWidget):
@@ -30,58 +50,63 @@ class _Stage(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, look = QPainter(self), colours()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        line = self.fontMetrics().height()
-        scale = max(min(self.width() / LEAST_WIDTH, (self.height() - 2 * line - 6) / HEIGHT), 20)
-        ground, reach = self.height() - line - 6, self.width() / scale / 2
-        # The view follows the cart once that nears an edge.
-        middle = self.position - min(max(self.position, 0.9 - reach), reach - 0.9)
-
-        def at(x: float, y: float) -> QPointF:
-            return QPointF(self.width() / 2 + (x - middle) * scale, ground - y * scale)
-
         painter.setPen(QColor(look.error if self.has_fallen else look.muted))
         painter.drawText(self.rect(), Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft, self.caption)
-        painter.setPen(pen(look.muted))
-        painter.drawLine(at(middle - reach, 0), at(middle + reach, 0))
-        for metre in range(
-            math.ceil(middle - reach + 20 / scale), math.floor(middle + reach - 20 / scale) + 1
-        ):
-            painter.drawLine(at(metre, 0), at(metre, 0) + QPointF(0, 4))
-            painter.drawText(
-                QRectF(at(metre, 0).x() - 30, ground + 4, 60, line),
-                Qt.AlignmentFlag.AlignCenter,
-                f"{metre} m",
-            )
-        for side in (-1, 1) if self.track_ends else ():
-            end = side * (TRACK_END + CART_WIDTH / 2)
-            painter.fillRect(QRectF(at(end, 0.25), at(end + side * 0.05, 0)).normalized(), QColor(look.muted))
+        camera = self._camera()
+        self._paint_track(painter, camera)
+        self._paint_pole(painter, camera)
+        self._paint_cart(painter, camera)
+        painter.end()
 
-        x, deck = self.position, WHEEL + CART_HEIGHT
+    def _camera(self) -> _Camera:
+        line = self.fontMetrics().height()
+        scale = max(min(self.width() / LEAST_WIDTH, (self.height() - 2 * line - 6) / HEIGHT), 20)
+        reach = self.width() / scale / 2
+        middle = self.position - min(max(self.position, EDGE - reach), reach - EDGE)
+        return _Camera(middle, reach, scale, self.width() / 2, self.height() - line - 6)
+
+    def _paint_track(self, painter: QPainter, camera: _Camera) -> None:
+        muted, left, right = colours().muted, camera.middle - camera.reach, camera.middle + camera.reach
+        painter.setPen(pen(muted))
+        painter.drawLine(camera.at(left, 0), camera.at(right, 0))
+        # A mark nearer to an edge would lose part of its label.
+        margin = 20 / camera.scale
+        for metre in range(math.ceil(left + margin), math.floor(right - margin) + 1):
+            foot = camera.at(metre, 0) + QPointF(0, 4)
+            painter.drawLine(camera.at(metre, 0), foot)
+            below = QRectF(foot.x() - 30, foot.y(), 60, self.fontMetrics().height())
+            painter.drawText(below, Qt.AlignmentFlag.AlignCenter, f"{metre} m")
+        if self.track_ends:
+            for side in (-1, 1):
+                end = side * (TRACK_END + CART_WIDTH / 2)
+                painter.fillRect(camera.box(end, 0.25, end + side * 0.05, 0), QColor(muted))
+
+    def _paint_pole(self, painter: QPainter, camera: _Camera) -> None:
+        look, hinge = colours(), camera.at(self.position, DECK)
 
         def tip(degrees: float) -> QPointF:
             lean, length = math.radians(degrees), 2 * POLE_HALF_LENGTH
-            return at(x + length * math.sin(lean), deck + length * math.cos(lean))
+            return camera.at(self.position + length * math.sin(lean), DECK + length * math.cos(lean))
 
         painter.setPen(pen(faded(look.muted, 0.5), 1, dashed=True))
         for limit in (-FALL_ANGLE, FALL_ANGLE):
-            painter.drawLine(at(x, deck), tip(limit))
-        pole = QColor(look.error) if self.has_fallen else series_colour(1)
-        painter.setPen(QPen(pole, max(0.05 * scale, 3), c=Qt.PenCapStyle.RoundCap))
-        painter.drawLine(at(x, deck), tip(self.angle))
+            painter.drawLine(hinge, tip(limit))
+        colour = QColor(look.error) if self.has_fallen else series_colour(1)
+        painter.setPen(QPen(colour, max(0.05 * camera.scale, 3), c=Qt.PenCapStyle.RoundCap))
+        painter.drawLine(hinge, tip(self.angle))
+
+    def _paint_cart(self, painter: QPainter, camera: _Camera) -> None:
+        x = self.position
         # The force is a bar that pushes on the side of the cart.
         side, length = -math.copysign(1, self.force), 0.6 * min(abs(self.force) / MAX_FORCE, 1)
         near = x + side * (CART_WIDTH / 2 + 0.02)
-        painter.fillRect(
-            QRectF(at(near, deck - 0.06), at(near + side * length, deck - 0.11)).normalized(),
-            series_colour(2),
-        )
+        painter.fillRect(camera.box(near, DECK - 0.06, near + side * length, DECK - 0.11), series_colour(2))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(series_colour(0))
-        painter.drawRoundedRect(QRectF(at(x - CART_WIDTH / 2, deck), at(x + CART_WIDTH / 2, WHEEL)), 3, 3)
-        painter.setBrush(QColor(look.text))
+        painter.drawRoundedRect(camera.box(x - CART_WIDTH / 2, DECK, x + CART_WIDTH / 2, WHEEL), 3, 3)
+        painter.setBrush(QColor(colours().text))
         for axle in (x - 0.14, x + 0.14):
-            painter.drawEllipse(at(axle, WHEEL), WHEEL * scale, WHEEL * scale)
-        painter.end()
+            painter.drawEllipse(camera.at(axle, WHEEL), WHEEL * camera.scale, WHEEL * camera.scale)
 
 
 class CartPoleView(QWidget):

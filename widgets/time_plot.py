@@ -10,7 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter
 
 from ..engine.arrays import Booleans, Floats
 from .figure import Numbers
-from .plot import Plot, pen
+from .plot import KeyEntry, Plot, pen
 from .theme import colours, series_colour
 
 # A longer curve is drawn through the extremes of this many stretches.
@@ -45,6 +45,8 @@ def _extremes(values: Floats) -> np.ndarray:
 class TimePlot(Plot):
     def __init__(self, has_key: bool = True) -> None:
         super().__init__("time (s)")
+        # A control signal is often small, and its ticks need room for 0.0005.
+        self.chart.getAxis("left").setWidth(68)
         self.curves: Sequence[Curve] = ()
         self._has_key, self._step = has_key, 1.0
         self._silent: Booleans = np.zeros(0, dtype=bool)
@@ -74,13 +76,15 @@ class TimePlot(Plot):
 
     def restyle(self) -> None:
         muted = colours().muted
-        key = [
+        key: list[KeyEntry] = [
             (muted, "┅", curve.name)
             if curve.colour is None
             else (series_colour(curve.colour), "━", curve.name)
             for curve in self.curves
         ]
-        self.set_key([*key, *[(muted, "▨", "no rule fires")] * bool(self._silent.any())] * self._has_key)
+        if self._silent.any():
+            key.append((muted, "▨", "no rule fires"))
+        self.set_key(key if self._has_key else [])
 
     def paint_over(self, painter: QPainter) -> None:
         look, area = colours(), self.area

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ..errors import require
 from ..model import Condition, Rule, System, Term, Variable
@@ -28,7 +29,7 @@ def _scalar(shape: Shape) -> Callable[[float], float]:
     def degree(x: float) -> float:
         after = bisect_right(places, x)
         if after == 0 or after == len(places):
-            return degrees[after and -1]
+            return degrees[-1] if after else degrees[0]
         share = (x - places[after - 1]) / (places[after] - places[after - 1])
         return degrees[after - 1] + share * (degrees[after] - degrees[after - 1])
 
@@ -71,6 +72,16 @@ class Fired:
     conditions: list[tuple[float, int, int]]
 
 
+class _Filed(NamedTuple):
+    """A rule, without the first condition, under which it is filed."""
+
+    rule: int
+    term: int
+    weight: float
+    # The input and the term of each other condition.
+    rest: list[tuple[int, int]]
+
+
 class Actor:
     """The force is the average of the output sets' peaks, weighted by the rules that conclude them."""
 
@@ -94,13 +105,16 @@ class Actor:
     def use(self, rules: Sequence[Rule]) -> None:
         self.rules = tuple(rules)
         # Rules are filed under their first condition, so that a step looks only at those that may fire.
-        self._filed: dict[tuple[int, int], list[tuple[int, int, float, list[tuple[int, int]]]]] = {}
+        self._filed: dict[tuple[int, int], list[_Filed]] = {}
         for index, rule in enumerate(rules):
             if rule.enabled:
                 first, *rest = [(condition.variable, condition.term) for condition in rule.conditions]
-                self._filed.setdefault(first, []).append((index, rule.consequents[0].term, rule.weight, rest))
+                self._filed.setdefault(first, []).append(
+                    _Filed(index, rule.consequents[0].term, rule.weight, rest)
+                )
 
     def read(self, state: Sequence[float]) -> list[float]:
+        """As much of the state as there are inputs, clamped to their ranges."""
         return [
             low if x < low else high if x > high else x
             for x, (low, high) in zip(state, self._ranges, strict=False)
@@ -119,11 +133,13 @@ class Actor:
                 strength = first
                 for other, its_term in rest:
                     degree = degrees[other][its_term]
-                    strength = (
-                        strength * degree if self.multiplies else degree if degree < strength else strength
-                    )
+                    if self.multiplies:
+                        strength *= degree
+                    elif degree < strength:
+                        strength = degree
                 if strength := strength * weight:
-                    conditions = [(first, variable, term), *((degrees[v][t], v, t) for v, t in rest)]
+                    conditions = [(first, variable, term)]
+                    conditions += [(degrees[other][its_term], other, its_term) for other, its_term in rest]
                     fired.append(Fired(index, concluded, strength, conditions))
                     total += strength
                     moment += strength * self.peaks[concluded]

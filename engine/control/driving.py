@@ -1,5 +1,6 @@
 """Simulated drives for the gear shift: the pedal sets the sport factor, and that moves the shift points."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -23,6 +24,10 @@ FASTEST_PEDAL, MOST_REVERSALS, REVERSAL_WINDOW = 1.0, 4, 10.0
 # A small car: the engine's rpm at 1 km/h in each gear.
 RATIOS = (115.0, 68.0, 47.0, 35.0, 28.0)
 IDLE, SHIFT_PAUSE = 800.0, 1.0
+# The torque peaks at the first rpm, and is gone this far to either side.
+PEAK_RPM, TORQUE_REACH = 4000, 5000
+# In km/h per second: the pull at the peak for each unit of a ratio, full braking, rolling, and the air at 1 km/h.
+PULL, BRAKING, ROLLING, AIR = 0.2, 20, 0.4, 1.2e-4
 
 # Each driver repeats a round of (seconds, pedal). Below 0 the foot is on the brake.
 _CALM = ((0, 0), (4, 0.22), (14, 0.3), (22, 0.16), (30, 0.2), (35, 0), (37, -0.3), (43, -0.3), (45, 0))
@@ -90,10 +95,11 @@ def sport_factors(system: System, signals: Floats) -> tuple[Floats, Booleans]:
         and system.outputs[0].kind != "classes",
         "The gear shift needs four numeric inputs (pedal, pedal speed, reversals, previous factor) and an output",
     )
+    # The last step asks for one more row, which nothing reads.
     factors, read = [0.0] * (len(signals) + 1), [*signals.tolist(), [0.0] * 3]
 
     def advance(step: int, answer: float) -> Row:
-        wanted = factors[step] if answer != answer else min(max(answer, 0.0), 1.0)
+        wanted = factors[step] if math.isnan(answer) else min(max(answer, 0.0), 1.0)
         factors[step + 1] = factor = factors[step] + SMOOTHING * (wanted - factors[step])
         return [*read[step + 1], factor]
 
@@ -122,7 +128,7 @@ def _driven(style: Style, factors: Floats, silent: Booleans) -> Drive:
         if wanted != gear and since_shift >= SHIFT_PAUSE:
             gear, since_shift = wanted, 0.0
         since_shift += STEP
-        # In km/h per second. The torque peaks at 4,000 rpm.
-        pull = 0.2 * RATIOS[gear] * max(1 - ((rpm - 4000) / 5000) ** 2, 0)
-        speed = max(speed + STEP * (pressed * (pull if pressed > 0 else 20) - 0.4 - 1.2e-4 * speed**2), 0.0)
+        pull = PULL * RATIOS[gear] * max(1 - ((rpm - PEAK_RPM) / TORQUE_REACH) ** 2, 0)
+        acceleration = pressed * (pull if pressed > 0 else BRAKING) - ROLLING - AIR * speed**2
+        speed = max(speed + STEP * acceleration, 0.0)
     return Drive(foot.clip(0, 1), factors, silent, *np.array(log).T)

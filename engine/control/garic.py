@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ..model import System
 from ..options import option
 from .actor import Actor, Fired
 from .checked import Checked
-from .episodes import Episode, Gym
+from .episodes import Attempt, Episode, Gym
 from .plants import FALL_ANGLE, MAX_FORCE, TRACK_END, State
 from .pole_systems import FASTEST
 
@@ -47,9 +48,25 @@ class GaricOptions(Checked):
     )
 
 
-def reinforcement(value: float, next_value: float | None, discount: float = 0.9) -> float:
+def reinforcement(value: float, next_value: float | None, discount: float) -> float:
     """How much better a step went than the critic expected. After a fall there is no next value."""
     return (-1.0 if next_value is None else discount * next_value) - value
+
+
+class View(NamedTuple):
+    """What a state sets off in the critic: its scaled inputs after a 1, and its hidden layer."""
+
+    seen: Floats
+    hidden: Floats
+
+
+class _Step(NamedTuple):
+    state: State
+    view: View
+    force: float
+    fired: list[Fired]
+    # The random push, in standard deviations.
+    luck: float
 
 
 class Critic:
@@ -59,14 +76,14 @@ class Critic:
         self._scales = SCALES[:inputs]
         self._first, self._second = random.normal(0, 1.5, (hidden, inputs + 1)), np.zeros(hidden)
 
-    def look(self, state: State) -> tuple[Floats, Floats]:
+    def look(self, state: State) -> View:
         seen = np.array([1.0, *(x / scale for x, scale in zip(state, self._scales, strict=False))])
-        return seen, np.tanh(self._first @ seen)
+        return View(seen, np.tanh(self._first @ seen))
 
-    def value(self, view: tuple[Floats, Floats]) -> float:
-        return float(self._second @ view[1])
+    def value(self, view: View) -> float:
+        return float(self._second @ view.hidden)
 
-    def learn(self, view: tuple[Floats, Floats], step: float) -> None:
+    def learn(self, view: View, step: float) -> None:
         """A gradient step, scaled so that the value moves by about `step` whatever the network's size."""
         seen, hidden = view
         inner = self._second * (1 - hidden * hidden)
@@ -93,24 +110,26 @@ class _Learner:
         self.gym, self.actor, self.options = gym, gym.actor, options
         self.critic = Critic(4 if len(self.actor.sets) > 2 else 2, options.hidden, gym.random)
         # The latest step, until its outcome is known.
-        self._step: tuple[State, tuple[Floats, Floats], float, list[Fired], float] | None = None
+        self._step: _Step | None = None
 
-    def practise(self) -> tuple[list[State], list[float]]:
+    def practise(self) -> Attempt:
         self._step = None
-        states, forces = self.gym.practise(self._push)
-        self._learn(None if self.gym.plant.failure(states[-1]) else self.critic.look(states[-1]))
-        return states, forces
+        attempt = self.gym.practise(self._push)
+        end = attempt.states[-1]
+        self._learn(None if self.gym.plant.failure(end) else self.critic.look(end))
+        return attempt
 
     def _push(self, state: State) -> float:
         view = self.critic.look(state)
         surprise = self._learn(view)
         force, fired = self.actor.fire(state)
         luck = float(self.gym.random.standard_normal())
-        self._step = state, view, force, fired, luck
+        self._step = _Step(state, view, force, fired, luck)
         # After a bad surprise it ventures further.
         return force + self.options.exploration * math.exp(-surprise) * luck
 
-    def _learn(self, outcome: tuple[Floats, Floats] | None) -> float:
+    def _learn(self, outcome: View | None) -> float:
+        """Learn from the latest step, and give its reinforcement. A fall has no outcome to look at."""
         if self._step is None:
             return 0.0
         state, view, force, fired, luck = self._step
@@ -118,20 +137,23 @@ class _Learner:
         surprise = reinforcement(self.critic.value(view), next_value, self.options.discount)
         surprise = min(max(surprise, -1), 1)
         self.critic.learn(view, self.options.critic_rate * surprise)
-        self._follow_gradient(state, force, fired, self.options.rate * surprise * luck)
+        # The force in that state moves towards a random push that paid off, and away from one that did not.
+        pace, total = self.options.rate * surprise * luck, sum(rule.strength for rule in fired)
+        if self.options.tune_inputs:
+            for rule in fired:
+                by_strength = INPUT_PACE * pace * (self.actor.peaks[rule.term] - force) / MAX_FORCE / total
+                self._move_conditions(rule, self.actor.read(state), by_strength)
+        for rule in fired:
+            self.actor.shift_output(rule.term, pace * MAX_FORCE * rule.strength / total)
         return surprise
 
-    def _follow_gradient(self, state: State, force: float, fired: list[Fired], step: float) -> None:
-        """Move the force in this state towards a random push that paid off, or away from one that did not."""
-        actor, total, read = self.actor, sum(rule.strength for rule in fired), self.actor.read(state)
-        for rule in fired if self.options.tune_inputs else ():
-            by_strength = INPUT_PACE * step * (actor.peaks[rule.term] - force) / MAX_FORCE / total
-            softness = [math.exp(-SHARPNESS * degree) for degree, _, _ in rule.conditions]
-            for (degree, variable, term), soft in zip(rule.conditions, softness, strict=True):
-                by_degree = rule.strength / degree if actor.multiplies else soft / sum(softness)
-                moving, x = actor.sets[variable][term], read[variable]
-                reach, nudge = moving.span / 4, 1e-6 * moving.span
-                pull = by_strength * by_degree * (moving.degree(x - nudge) - degree) / nudge
-                moving.move(pull * reach * reach, pull * (x - moving.peak - moving.shift) / moving.stretch)
-        for rule in fired:
-            actor.shift_output(rule.term, step * MAX_FORCE * rule.strength / total)
+    def _move_conditions(self, rule: Fired, inputs: list[float], by_strength: float) -> None:
+        """Pass the gradient by a rule's strength on to the shift and the stretch of its conditions' sets."""
+        softness = [math.exp(-SHARPNESS * degree) for degree, _, _ in rule.conditions]
+        for (degree, variable, term), soft in zip(rule.conditions, softness, strict=True):
+            by_degree = rule.strength / degree if self.actor.multiplies else soft / sum(softness)
+            moving, x = self.actor.sets[variable][term], inputs[variable]
+            # Shifts are measured in a set's usual reach, so that the input's unit does not set the pace.
+            reach, nudge = moving.span / 4, 1e-6 * moving.span
+            pull = by_strength * by_degree * (moving.degree(x - nudge) - degree) / nudge
+            moving.move(pull * reach * reach, pull * (x - moving.peak - moving.shift) / moving.stretch)

@@ -11,13 +11,16 @@ from .checked import Checked
 from .plants import CART_POLE_STEP, MAX_FORCE, CartPole, Sampled, Tank, transfer_function
 
 PlantKind = Literal["transfer-function", "tank", "cart-pole"]
-# The last three are the cart-pole's alone.
 Signal = Literal[
     "error", "rate", "integral", "measurement", "set-point", "constant",
     "angular-velocity", "cart-position", "cart-velocity",
 ]  # fmt: skip
 SIGNALS: tuple[Signal, ...] = get_args(Signal)
-CART_POLE_STATE: tuple[Signal, ...] = ("measurement", *SIGNALS[-3:])
+CART_POLE_SIGNALS: tuple[Signal, ...] = ("angular-velocity", "cart-position", "cart-velocity")
+# What inputs read, in their order, until the user says otherwise.
+CART_POLE_STATE: tuple[Signal, ...] = ("measurement", *CART_POLE_SIGNALS)
+PID_SIGNALS: tuple[Signal, ...] = ("error", "rate", "integral")
+_INTEGRAL_NAME = re.compile(r"int(egr|\b|_)|(ie|sum)(\b|_)", re.IGNORECASE)
 # How far the angle (°) and its rate (°/s) range while the pole can still be caught.
 POLE_SPANS: dict[Signal, float] = {"measurement": 24.0, "angular-velocity": 120.0}
 
@@ -115,7 +118,7 @@ class Loop:
 
     @property
     def signals(self) -> tuple[Signal, ...]:
-        return SIGNALS if self.plant == "cart-pole" else SIGNALS[:-3]
+        return tuple(one for one in SIGNALS if self.plant == "cart-pole" or one not in CART_POLE_SIGNALS)
 
     @property
     def quantities(self) -> tuple[str, str]:
@@ -132,13 +135,13 @@ class Loop:
         """Another plant, with limits and a test that suit it. The cart-pole takes other signals, too."""
         if plant == self.plant:
             return self
-        limits, scenario = {
+        (low, high), scenario = {
             "transfer-function": ((None, None), Scenario()),
             # A tank's rate answers u at once, so a controller that read it unsmoothed would chatter.
             "tank": ((0.0, 1.0), Scenario(duration=30.0, step=0.05, rate_filter=0.5)),
             "cart-pole": ((-MAX_FORCE, MAX_FORCE), Scenario(0.0, 10.0, CART_POLE_STEP)),
         }[plant]
-        actuator = replace(self.actuator, low=limits[0], high=limits[1])
+        actuator = replace(self.actuator, low=low, high=high)
         wires = () if "cart-pole" in (plant, self.plant) else self.wires
         return replace(self, plant=plant, actuator=actuator, scenario=scenario, wires=wires, pid=Pid())
 
@@ -146,16 +149,23 @@ class Loop:
         """With one wire for each input, though inputs were renamed, moved, added or removed since."""
         names = [variable.name for variable in system.inputs]
         wired = [wire.input for wire in self.wires]
-        by_place = len(wired) == len(names) and (wired == names or sorted(wired) != sorted(names))
-        wires = []
-        for place, name in enumerate(names):
-            known = (
-                self.wires[place if by_place else wired.index(name)] if by_place or name in wired else None
+        # As many inputs under other names were renamed. Otherwise the names say which wire is whose.
+        if len(wired) == len(names) and (wired == names or sorted(wired) != sorted(names)):
+            wires = tuple(replace(wire, input=name) for wire, name in zip(self.wires, names, strict=True))
+        else:
+            wires = tuple(
+                self.wires[wired.index(name)] if name in wired else self._first_wire(system, place)
+                for place, name in enumerate(names)
             )
-            wires.append(replace(known, input=name) if known else self._first_wire(system, place))
-        return replace(
-            self, wires=tuple(wires), output=self.output if 0 <= self.output < len(system.outputs) else 0
-        )
+        return replace(self, wires=wires, output=self.output if 0 <= self.output < len(system.outputs) else 0)
+
+    def clamping(self, system: System) -> System:
+        """The system with its inputs clamped, if the loop does that. It is the same object if nothing changes."""
+        if not self.actuator.clamp or all(
+            variable.clamp or variable.categories for variable in system.inputs
+        ):
+            return system
+        return replace(system, inputs=tuple(replace(variable, clamp=True) for variable in system.inputs))
 
     def scaled_to(self, system: System) -> "Loop":
         """With a lower gain for each input whose range is far too small for the pole's angle or its rate."""
@@ -170,10 +180,10 @@ class Loop:
 
     def _first_wire(self, system: System, place: int) -> Wire:
         variable = system.inputs[place]
-        usual = CART_POLE_STATE if self.plant == "cart-pole" else SIGNALS[:3]
+        usual = CART_POLE_STATE if self.plant == "cart-pole" else PID_SIGNALS
         if variable.categories or place >= len(usual):
             return Wire(variable.name, "constant", 0.0 if variable.categories else sum(variable.range) / 2)
-        if self.plant != "cart-pole" and re.match(r"int(egr|\b|_)|(ie|sum)(\b|_)", variable.name.lower()):
+        if self.plant != "cart-pole" and _INTEGRAL_NAME.match(variable.name):
             return Wire(variable.name, "integral")
         return Wire(variable.name, usual[place])
 

@@ -7,13 +7,14 @@ from typing import Literal
 
 import numpy as np
 
+from ..arrays import Floats
 from ..errors import require
 from ..inference import infer
 from ..model import Condition, Consequent, Rule, System, all_of
 from ..options import option
 from .actor import Actor, Fired
 from .checked import Checked
-from .episodes import Episode, Gym
+from .episodes import Attempt, Episode, Gym
 from .plants import MAX_FORCE, State
 from .pole_systems import ANGLE, FORCE, LEVELS, TURNING
 
@@ -45,6 +46,13 @@ class NefconOptions(Checked):
     )
 
 
+def _in_table(from_middle: float) -> tuple[int, float]:
+    """For a share of a range from its middle: the table's point before it, and the share of the way to the next."""
+    last = TABLE_POINTS - 1
+    point, share = divmod(min(max((from_middle + 0.5) * last, 0), last - 1e-9), 1)
+    return int(point), share
+
+
 class FuzzyError:
     """A system's output from −1 to 1, read from a table: learning asks for it at every step."""
 
@@ -67,13 +75,12 @@ class FuzzyError:
         self._table = values.reshape(TABLE_POINTS, TABLE_POINTS).tolist()
 
     def __call__(self, state: State) -> float:
-        last = TABLE_POINTS - 1
-        lean, across = divmod(min(max((state[0] / ANGLE.span + 0.5) * last, 0), last - 1e-9), 1)
-        turn, up = divmod(min(max((state[1] / TURNING.span + 0.5) * last, 0), last - 1e-9), 1)
-        near, far, turn = self._table[int(lean)], self._table[int(lean) + 1], int(turn)
-        return (1 - across) * ((1 - up) * near[turn] + up * near[turn + 1]) + across * (
-            (1 - up) * far[turn] + up * far[turn + 1]
-        )
+        lean, across = _in_table(state[0] / ANGLE.span)
+        turn, up = _in_table(state[1] / TURNING.span)
+        near, far = self._table[lean], self._table[lean + 1]
+        at_near = (1 - up) * near[turn] + up * near[turn + 1]
+        at_far = (1 - up) * far[turn] + up * far[turn + 1]
+        return (1 - across) * at_near + across * at_far
 
     def of_cell(self, cell: Cell) -> float:
         return self((ANGLE.peaks[cell[0]], TURNING.peaks[cell[1]]))
@@ -161,17 +168,9 @@ class _Learner:
 
         for episode in range(1, episodes + 1):
             self._choose({cell: int(self.gym.random.choice(left)) for cell, left in candidates.items()})
-            attempt = states, _ = self.gym.practise(lambda state: self.actor.fire(state)[0])
-            fell = bool(self.gym.plant.failure(states[-1]))
-            errors = [abs(self.error(state)) for state in states]
-            errors += [1.0 if fell else errors[-1]] * HORIZON
-            cells = list(self.chosen)
-            for step, state in enumerate(states[:-1]):
-                visited.add(self._cell_of(state))
-                later = sum(errors[step + 1 : step + 1 + HORIZON]) / HORIZON
-                for rule in self.actor.fire(state)[1]:
-                    blame[cells[rule.rule]][rule.term] += rule.strength * later
-                    use[cells[rule.rule]][rule.term] += rule.strength
+            attempt = self.gym.practise(self.gym.act)
+            visited.update(map(self._cell_of, attempt.states[:-1]))
+            self._add_blame(attempt, blame, use)
             # The field narrows evenly over the second half of the trials, to one force a cell.
             kept = 1 + int(np.ceil(2 * (len(terms) - 1) * (1 - episode / episodes)))
             # A force that has hardly been tried counts as a bad one.
@@ -184,3 +183,15 @@ class _Learner:
             self._choose({cell: left[0] for cell, left in candidates.items() if cell in visited})
             on_trial = [_rule(cell, term) for cell, left in candidates.items() for term in sorted(left)]
             yield self.gym.report("rules", attempt, self._progress(), self.actor.system(on_trial))
+
+    def _add_blame(self, attempt: Attempt, blame: Floats, use: Floats) -> None:
+        """Each rule that fired answers for the mean error of the next few steps. After a fall that is the worst."""
+        errors = [abs(self.error(state)) for state in attempt.states]
+        errors += [1.0 if self.gym.plant.failure(attempt.states[-1]) else errors[-1]] * HORIZON
+        cells = list(self.chosen)
+        for step, state in enumerate(attempt.states[:-1]):
+            later = sum(errors[step + 1 : step + 1 + HORIZON]) / HORIZON
+            _, fired = self.actor.fire(state)
+            for rule in fired:
+                blame[cells[rule.rule]][rule.term] += rule.strength * later
+                use[cells[rule.rule]][rule.term] += rule.strength

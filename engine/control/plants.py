@@ -59,6 +59,7 @@ def transfer_function(text: str, step: float) -> Sampled:
     def failure(state: State) -> str:
         return "" if -RUNAWAY < state[0] < RUNAWAY else "The loop is unstable: the output ran away"
 
+    # The numerator's lowest term decides which way a lasting input moves the output.
     slowest = top[np.flatnonzero(top)[-1]] if top.any() else 1
     return Sampled([0.0] * len(lines), advance, failure, math.copysign(1, slowest))
 

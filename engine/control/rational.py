@@ -10,7 +10,7 @@ from ..errors import UserError, require
 MAX_LENGTH, MAX_ORDER, MAX_NESTING = 1000, 16, 30
 _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?|\S")
 _SPELLINGS = str.maketrans(
-    {"−": "-", "–": "-", "·": "*", "×": "*", "²": "^2 ", "³": "^3 ", "{": "(", "}": ")"}
+    {"−": "-", "–": "-", "·": "*", "×": "*", "²": "^2 ", "³": "^3 ", "{": "(", "}": ")", "[": "(", "]": ")"}
 )
 # The coefficients of a numerator and a denominator, from the highest power down.
 Ratio = tuple[Floats, Floats]
@@ -46,11 +46,17 @@ def _product(first: Ratio, second: Ratio) -> Ratio:
 
 class _Reader:
     def __init__(self, text: str) -> None:
+        # Read as brackets, MATLAB's [1 -2] would quietly come to -1.
+        require(
+            not re.search(r"\[[-+.\de\s,−]*\]", text, re.IGNORECASE),
+            "write powers of s in place of a list of coefficients, like 1/(s^2 + 3s + 2)",
+        )
         text = text.lower().translate(_SPELLINGS).replace("**", "^").rpartition("=")[2]
         require(
             not re.search(r"exp|e\s*\^", text), "leave out the exponential, and give its time as the delay"
         )
         require("," not in text, "write decimals with a point, and the whole in s, like 1/(0.5s + 1)")
+        # The next token is the last, and the empty one stands for the end.
         self._tokens = ["", *reversed(_TOKEN.findall(text))]
         self._depth = 0
 

@@ -8,14 +8,24 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Booleans, Floats
-from ..flags import Flag
+from ..flags import Flag, has
 from ..inference import Inference, infer
 from ..model import System
 from .feedback import Row, follow
-from .loop import SIGNALS, Loop, Pid, Wire
+from .loop import LARGEST, SIGNALS, Loop, Pid, Signal, Wire
 
 # The PID is matched to the system over this share of each input's range, on either side of rest.
 MATCHED_SHARE = 1 / 6
+# The PID's gain that a slope along each signal adds to, and with which sign.
+_PID_SHARES: dict[Signal, tuple[str, int]] = {
+    "integral": ("ki", 1),
+    "error": ("kp", 1),
+    "measurement": ("kp", -1),
+    "rate": ("kd", 1),
+    "angular-velocity": ("kd", -1),
+}
+# An output that is a rate is integrated once more. A PID has no gain for the integral's integral.
+_INTEGRATED = {"kd": "kp", "kp": "ki"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +70,14 @@ class Response:
     @property
     def silent(self) -> Booleans:
         """The steps at which no rule fires."""
-        return self.answers.flags & Flag.NO_RULE.value != 0
+        return has(self.answers.flags, Flag.NO_RULE)
 
 
 class _Process:
-    """All of the loop but the controller. It logs each step, so that it can go back to any."""
+    """All of the loop but the controller. It logs each step, so that it can go back to any.
+
+    `advance` runs for every step of every frame of a drag, so it is a closure over plain floats and lists.
+    """
 
     def __init__(self, loop: Loop) -> None:
         self.loop, self.plant = loop, loop.sampled_plant()
@@ -78,13 +91,15 @@ class _Process:
         high = math.inf if actuator.high is None else actuator.high
         gain, offset, incremental = actuator.gain, actuator.offset, actuator.incremental
         holds, at_rest = actuator.no_rule == "hold", min(max(offset, low), high)
-        lag, late_share = int(actuator.delay // step_time), actuator.delay / step_time
-        late_share -= lag
+        # The delay in whole steps, and the share of one more.
+        lag = int(actuator.delay // step_time)
+        late_share = actuator.delay / step_time - lag
         smoothing = step_time / (step_time + scenario.rate_filter)
         wires = [(SIGNALS.index(wire.signal), wire.gain) for wire in loop.wires]
         move, failure, direction = plant.advance, plant.failure, plant.direction
 
         measured = plant.start[0] + noises[0]
+        # The signals, in the order of SIGNALS.
         first = (set_point - measured, 0.0, 0.0, measured, set_point, 1.0, *plant.start[1:])
         self.first: Row = [first[index] * factor for index, factor in wires]
         self.states = states = [plant.start] * (count + 1)
@@ -93,7 +108,7 @@ class _Process:
 
         def advance(step: int, answer: float) -> Row | None:
             before = controls[step - 1] if step else at_rest
-            if answer != answer:
+            if math.isnan(answer):
                 wanted = before if holds else 0.0
             else:
                 wanted = before + gain * answer * step_time if incremental else offset + gain * answer
@@ -133,9 +148,7 @@ def connected(system: System, loop: Loop) -> tuple[System, Loop]:
     """The system and the loop as they run together."""
     loop = loop.fitted_to(system)
     loop.check(system)
-    if loop.actuator.clamp and not all(variable.clamp for variable in system.inputs):
-        system = replace(system, inputs=tuple(replace(variable, clamp=True) for variable in system.inputs))
-    return system, loop
+    return loop.clamping(system), loop
 
 
 class Simulation:
@@ -197,19 +210,16 @@ def matched_pid(system: System, loop: Loop) -> Pid:
     rows = resting_row(loop) + np.vstack([np.diag(reaches), -np.diag(reaches)])
     above, below = infer(system, rows, in_sequence=False).values[:, loop.output].reshape(2, -1)
     slopes = np.nan_to_num((above - below) / (2 * reaches)) * loop.actuator.gain
-    # The gains on the error's integral, the error and its rate. An output that is a rate is integrated once.
-    orders = {
-        "integral": (0, 1),
-        "error": (1, 1),
-        "measurement": (1, -1),
-        "rate": (2, 1),
-        "angular-velocity": (2, -1),
-    }
-    gains = np.zeros(4)
-    for wire, slope in zip(loop.wires, slopes, strict=True):
-        if wire.signal in orders:
-            order, sign = orders[wire.signal]
-            gains[order - loop.actuator.incremental] += sign * slope * wire.gain
-    ki, kp, kd = (float(f"{gain:.3g}") + 0.0 for gain in np.clip(gains[:3], -1e9, 1e9))
+    gains = {"kp": 0.0, "ki": 0.0, "kd": 0.0}
+    for wire, slope in zip(loop.wires, slopes.tolist(), strict=True):
+        name, sign = _PID_SHARES.get(wire.signal, ("", 0))
+        if name := _INTEGRATED.get(name) if loop.actuator.incremental else name:
+            gains[name] += sign * slope * wire.gain
+    rounded = {name: float(f"{min(max(gain, -LARGEST), LARGEST):.3g}") for name, gain in gains.items()}
     given = {name: value for name, value in vars(loop.pid).items() if value is not None}
-    return replace(Pid(kp, ki, kd), **given)
+    return Pid(**(rounded | given))
+
+
+def beside_pid(system: System, loop: Loop) -> tuple[Response, Response]:
+    """The system's response, and that of the PID to compare it with."""
+    return simulate(system, loop), simulate_pid(loop, matched_pid(system, loop))

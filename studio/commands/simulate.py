@@ -10,10 +10,11 @@ import typer
 
 from ...engine.control.checked import options_of
 from ...engine.control.loop import Loop, Wire
-from ...engine.control.quality import TITLES, quality_of, remarks, trouble
-from ...engine.control.simulation import Response, matched_pid, simulate, simulate_pid
+from ...engine.control.quality import MEASURES, quality_of, remarks, trouble
+from ...engine.control.simulation import Response, beside_pid
 from ...engine.errors import UserError, require
 from ...engine.flags import describe
+from ...engine.model import System
 from ...engine.options import as_text
 from ...projects.controlling import loop_of
 from ...projects.files import about, replacing
@@ -66,36 +67,47 @@ def command(
         output is None or output.suffix.lower() in ("", ".csv", ".txt"),
         f"{output}: simulate writes CSV; give the result a name that ends in .csv",
     )
-    if file.suffix.lower() == SUFFIX:
-        project = load_project(file, read_files=False)
-    else:
-        system, notes = read_system(file)
-        project = Project.of(system)
-        print_notes(f"{file}: {note}" for note in notes if note.matters)
+    project = _project_in(file)
     with about(file):
         system, loop = system_of(project), loop_of(project)
-        if plant in ("tank", "cart-pole"):
-            loop = loop.with_plant(plant).fitted_to(system)
-        elif plant is not None:
-            require(
-                "s" in plant.lower() or not any(map(str.isalpha, plant)),
-                f"There is no plant '{plant}'; give tank, cart-pole or a transfer function",
-            )
-            loop = replace(loop.with_plant("transfer-function"), transfer_function=plant).fitted_to(system)
+        if plant is not None:
+            loop = _with_plant(loop, plant).fitted_to(system)
         for text in wires or ():
             loop = _wired(loop, text)
         for text in settings or ():
             loop = _with_setting(loop, text)
         if drive is not None:
-            names = [variable.name for variable in system.outputs]
-            require(drive in names, f"There is no output '{drive}'; the outputs are {', '.join(names)}")
-            loop = replace(loop, output=names.index(drive))
-        fuzzy, pid = simulate(system, loop), simulate_pid(loop, matched_pid(system, loop))
+            loop = _driven_by(loop, system, drive)
+        fuzzy, pid = beside_pid(system, loop)
     if output:
         with replacing(output) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
             write_csv(stream, *_steps(fuzzy, pid))
     print_notes(remarks(fuzzy))
     print(json.dumps(_report(fuzzy, pid), indent=2, ensure_ascii=False) if as_json else _as_text(fuzzy, pid))
+
+
+def _project_in(file: Path) -> Project:
+    if file.suffix.lower() == SUFFIX:
+        return load_project(file, read_files=False)
+    system, notes = read_system(file)
+    print_notes(f"{file}: {note}" for note in notes if note.matters)
+    return Project.of(system)
+
+
+def _with_plant(loop: Loop, plant: str) -> Loop:
+    if plant in ("tank", "cart-pole"):
+        return loop.with_plant(plant)
+    require(
+        "s" in plant.lower() or not any(map(str.isalpha, plant)),
+        f"There is no plant '{plant}'; give tank, cart-pole or a transfer function",
+    )
+    return replace(loop.with_plant("transfer-function"), transfer_function=plant)
+
+
+def _driven_by(loop: Loop, system: System, output: str) -> Loop:
+    names = [variable.name for variable in system.outputs]
+    require(output in names, f"There is no output '{output}'; the outputs are {', '.join(names)}")
+    return replace(loop, output=names.index(output))
 
 
 def _wired(loop: Loop, text: str) -> Loop:
@@ -119,16 +131,29 @@ def _wired(loop: Loop, text: str) -> Loop:
     return replace(loop, wires=tuple(wire if old.input == name else old for old in loop.wires))
 
 
+def _groups(loop: Loop) -> list[str]:
+    """The loop's fields whose options are in force."""
+    of_plant = [] if loop.plant == "transfer-function" else [loop.plant.replace("-", "_")]
+    return ["actuator", "scenario", "pid", *of_plant]
+
+
+def _other_settings(loop: Loop) -> list[str]:
+    """Those that are not at their defaults and that no other line of the report has, as `--set` takes them."""
+    said = {"gain", "delay", "set_point", "duration", "step", "kp", "ki", "kd"}
+    return [
+        f"{entry.name.replace('_', '-')}={as_text(value)}"
+        for options in (getattr(loop, group) for group in _groups(loop))
+        for entry in options_of(type(options))
+        if (value := getattr(options, entry.name)) != entry.default and entry.name not in said
+    ]
+
+
 def _with_setting(loop: Loop, text: str) -> Loop:
     key, sign, value = (part.strip() for part in text.partition("="))
     require(sign, f"--set takes KEY=VALUE, not '{text}'")
-    groups = [
-        "actuator",
-        "scenario",
-        "pid",
-        *[loop.plant.replace("-", "_")] * (loop.plant != "transfer-function"),
-    ]
-    owners = {entry.name: group for group in groups for entry in options_of(type(getattr(loop, group)))}
+    owners = {
+        entry.name: group for group in _groups(loop) for entry in options_of(type(getattr(loop, group)))
+    }
     name, keys = key.replace("-", "_"), ", ".join(owners).replace("_", "-")
     require(name in owners, f"There is no setting '{key}'; the settings are {keys}")
     return replace(loop, **{owners[name]: replace(getattr(loop, owners[name]), **{name: value})})
@@ -165,16 +190,18 @@ def _as_text(fuzzy: Response, pid: Response) -> str:
     plant = loop.transfer_function if loop.plant == "transfer-function" else loop.plant
     inputs = ", ".join(f"{wire.input} = {wire.gain:g}*{wire.signal}" for wire in loop.wires)
     qualities = quality_of(fuzzy), quality_of(pid)
+    others = _other_settings(loop)
     lines = [
         f"Plant: {plant}, delay {loop.actuator.delay:g} s",
         f"Inputs: {inputs}; output gain {loop.actuator.gain:g}",
         f"Test: set-point {scenario.set_point:g}, {scenario.duration:g} s in steps of {scenario.step:g} s",
+        *([f"Settings: {', '.join(others)}"] if others else []),
         "PID: " + ", ".join(f"{name} {as_text(value)}" for name, value in asdict(pid.loop.pid).items()),
         "",
         f"{'':<18}{'Fuzzy':>12}{'PID':>12}",
         *(
-            f"{title:<18}" + "".join(f"{quality.text(name):>12}" for quality in qualities)
-            for name, (title, _) in TITLES.items()
+            f"{measure.title:<18}" + "".join(f"{quality.text(name):>12}" for quality in qualities)
+            for name, measure in MEASURES.items()
         ),
         *(f"{name}: {text}" for name, text in (("Fuzzy", trouble(fuzzy)), ("PID", trouble(pid))) if text),
     ]

@@ -59,8 +59,8 @@ def test_setting_the_loop_up_with_mistakes_on_the_way(window, tmp_path):
     settle(window)
     assert "unstable" in space.verdict.text() and overshoot(space) == "–" and not form.message.isVisible()
     choose(form.plant, "Tank")
-    choose(form.wires[1][1], "error's integral")
-    type_in(form.wires[1][2], "0.5")
+    choose(form.wires[1].signal, "error's integral")
+    type_in(form.wires[1].gain, "0.5")
     type_in(form.forms["actuator"].fields["low"], "5")
     settle(window)
     assert "lower limit" in space.refusal.text() and not space.outputs.curves

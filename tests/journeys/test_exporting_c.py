@@ -3,7 +3,8 @@
 import re
 
 from c_code import needs_compiler
-from driving import click, go_to, pick, settle
+from driving import click, drop, go_to, pick, settle
+from places import DATA
 
 
 @needs_compiler
@@ -28,6 +29,24 @@ def test_integers_show_their_error_before_anything_is_written(window, answers, t
         assert "the worst error of the integers is" in answers.asked[-1]
         assert (tmp_path / "gear.c").exists() == bool(answer)
     assert "const int16_t *inputs" in (tmp_path / "gear.h").read_text()
+
+
+def test_the_code_clamps_its_inputs_if_the_loop_that_tested_it_does(window, answers, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    drop(window, DATA / "pd.fis")
+    settle(window)
+    space = go_to(window, "Control", "Closed loop")
+    answers.extend([tmp_path / "pd.c", "Floating point", "Export"])
+    click(space.export_button)
+    settle(window)
+    assert (
+        "It clamps 'e', 'de'" in answers.asked[-1] and "-3 to 3, clamped" in (tmp_path / "pd.h").read_text()
+    )
+    click(space.form.forms["actuator"].fields["clamp"])
+    answers.extend([tmp_path / "pd.c", "Floating point"])
+    click(space.export_button)
+    settle(window)
+    assert "clamped" not in (tmp_path / "pd.h").read_text()
 
 
 def test_a_refusal_names_the_set(window, answers, tmp_path):

@@ -23,7 +23,8 @@ def test_simulate_reports_the_known_response_beside_a_pid(cli, tmp_path):
 
 def test_a_project_brings_its_loop(cli, tmp_path):
     save_project(examples()["closed_loop"].build(), tmp_path / "pd.fuzzy")
-    assert "3.37 %" in cli("simulate", tmp_path / "pd.fuzzy").out
+    report = cli("simulate", tmp_path / "pd.fuzzy").out
+    assert "3.37 %" in report and "Settings: low=-12, high=12\n" in report
 
 
 def test_the_other_plants_and_a_runaway(cli):

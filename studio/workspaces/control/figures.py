@@ -1,11 +1,12 @@
 """The plots of a closed loop, for the workspace and for `fuzzystudio plot`."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from ....engine.arrays import Booleans, Floats
-from ....engine.control.simulation import Response, matched_pid, simulate, simulate_pid
+from ....engine.control.simulation import Response, beside_pid, simulate
 from ....engine.surfaces import sample_surface
 from ....engine.viewpoints import named_axes
 from ....projects.controlling import loop_of
@@ -48,10 +49,11 @@ def show_controls(plot: TimePlot, fuzzy: Response, pid: Response, reframe: bool 
     )
 
 
-def over_time(of_controls: bool, project: Project, names: list[str]) -> TimePlot:
-    system, loop, plot = system_of(project), loop_of(project), TimePlot()
-    show = show_controls if of_controls else show_outputs
-    show(plot, simulate(system, loop), simulate_pid(loop, matched_pid(system, loop)))
+def over_time(
+    show: Callable[[TimePlot, Response, Response], None], project: Project, names: list[str]
+) -> TimePlot:
+    plot = TimePlot()
+    show(plot, *beside_pid(system_of(project), loop_of(project)))
     return plot
 
 
@@ -62,4 +64,8 @@ def path(project: Project, names: list[str]) -> PathMap:
     return plot
 
 
-FIGURES = {"response": partial(over_time, False), "control": partial(over_time, True), "path": path}
+FIGURES = {
+    "response": partial(over_time, show_outputs),
+    "control": partial(over_time, show_controls),
+    "path": path,
+}

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,7 +10,6 @@ from ....engine.control.loop import Loop
 from ....engine.control.quality import remarks
 from ....engine.control.simulation import Response, Simulation, matched_pid, simulate_pid
 from ....engine.errors import UserError
-from ....engine.kernels import wait_for_kernels
 from ....engine.model import System
 from ...engine_thread import EngineThread
 
@@ -25,6 +24,17 @@ class Runs:
     remarks: list[str]
 
 
+@dataclass(frozen=True, eq=False)
+class _Request:
+    system: System
+    # The system before the drag, if there is one. The PID stays matched to that.
+    settled: System
+    loop: Loop
+
+    def asks_for(self, system: System, settled: System, loop: Loop) -> bool:
+        return self.system is system and self.settled is settled and self.loop == loop
+
+
 class LiveLoop(QObject):
     computed = Signal(object)
     refused = Signal(str)
@@ -32,7 +42,7 @@ class LiveLoop(QObject):
     def __init__(self, engine: EngineThread, parent: QObject) -> None:
         super().__init__(parent)
         self._engine = engine
-        self._asked: tuple[System, System, Loop] | None = None
+        self._asked: _Request | None = None
         # These belong to the live lane.
         self._latest: Response | None = None
         self._matched: tuple[System, Loop, Response] | None = None
@@ -42,45 +52,39 @@ class LiveLoop(QObject):
         self._asked = None
 
     def run(self, system: System, settled: System, loop: Loop) -> None:
-        """`settled` is the system before the drag, if there is one. The PID stays matched to that."""
-        asked = self._asked
-        if not (asked and asked[0] is system and asked[1] is settled and asked[2] == loop):
-            self._asked = system, settled, loop
+        if not (self._asked and self._asked.asks_for(system, settled, loop)):
+            self._asked = _Request(system, settled, loop)
             self._take_turn(self._asked, None)
 
-    def _take_turn(self, asked: tuple[System, System, Loop], begun: Simulation | None) -> None:
-        system, settled, loop = asked
+    def _take_turn(self, request: _Request, begun: Simulation | None) -> None:
+        self._engine.live(self, partial(self._compute, request, begun), partial(self._show, request))
 
-        def compute() -> tuple[Runs, Simulation] | UserError:
-            try:
-                # The last frame is a good guess in a drag. At rest there is none, so the result is always the same.
-                guess = self._latest.rows if self._latest and system is not settled else None
-                simulation = begun or Simulation(system, loop, guess)
-                pid = self._pid(settled, loop)
-            except UserError as error:
-                return error
-            deadline = time.monotonic() + TURN_SECONDS
-            for _ in simulation:
-                if time.monotonic() >= deadline:
-                    break
-            self._latest = response = simulation.response
-            return Runs(
-                response, pid, remarks(response) if response.has_ended else ["Still running…"]
-            ), simulation
+    def _compute(self, request: _Request, begun: Simulation | None) -> tuple[Runs, Simulation] | UserError:
+        # The last frame is a good guess in a drag. At rest there is none, so the result is always the same.
+        guess = self._latest.rows if self._latest and request.system is not request.settled else None
+        try:
+            simulation = begun or Simulation(request.system, request.loop, guess)
+            pid = self._pid(request.settled, request.loop)
+        except UserError as error:
+            return error
+        deadline = time.monotonic() + TURN_SECONDS
+        for _ in simulation:
+            if time.monotonic() >= deadline:
+                break
+        self._latest = response = simulation.response
+        said = remarks(response) if response.has_ended else ["Still running…"]
+        return Runs(response, pid, said), simulation
 
-        def show(result: tuple[Runs, Simulation] | UserError) -> None:
-            if self._asked is None:
-                return
-            if isinstance(result, UserError):
-                self.refused.emit(str(result))
-                return
-            self.computed.emit(result[0])
-            # Drags are likely to follow, so the kernel starts loading now rather than in the middle of one.
-            wait_for_kernels(timeout=0)
-            if not result[0].fuzzy.has_ended and asked is self._asked:
-                self._take_turn(asked, result[1])
-
-        self._engine.live(self, compute, show)
+    def _show(self, request: _Request, result: tuple[Runs, Simulation] | UserError) -> None:
+        if self._asked is None:
+            return
+        if isinstance(result, UserError):
+            self.refused.emit(str(result))
+            return
+        runs, simulation = result
+        self.computed.emit(runs)
+        if not runs.fuzzy.has_ended and request is self._asked:
+            self._take_turn(request, simulation)
 
     def _pid(self, system: System, loop: Loop) -> Response:
         if not (self._matched and self._matched[0] is system and self._matched[1] == loop):

@@ -1,13 +1,14 @@
 """The form that sets a loop up: the plant, the wiring, the test and the PID."""
 
+import textwrap
 from dataclasses import asdict, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QTabWidget, QWidget
 
-from ....engine.control.loop import Actuator, Loop, Pid, PlantKind, Scenario
+from ....engine.control.loop import Actuator, Loop, Pid, PlantKind, Scenario, Wire
 from ....engine.control.loop import Signal as LoopSignal
 from ....engine.control.plants import CartPole, Tank
 from ....engine.control.rational import read_transfer_function
@@ -30,6 +31,8 @@ from ....widgets.plot import shortened
 
 PLANTS = {"transfer-function": "Transfer function", "tank": "Tank", "cart-pole": "Cart-pole"}
 GROUPS = {"tank": Tank, "cart_pole": CartPole, "actuator": Actuator, "scenario": Scenario, "pid": Pid}
+# In characters. A longer name of an input takes a second line.
+NAME_WIDTH = 11
 PID_ADVICE = (
     "The PID meets the same plant, limits and test. A gain left empty follows the system's slope at rest."
 )
@@ -40,6 +43,20 @@ def _signal_name(signal: LoopSignal, loop: Loop) -> str:
     if loop.plant == "cart-pole":
         names["measurement"] = "angle"
     return names.get(signal, signal.replace("-", " "))
+
+
+class WireRow(NamedTuple):
+    name: QLabel
+    signal: Choice
+    gain: NumberField
+
+    def show_wire(self, wire: Wire, loop: Loop) -> None:
+        lines = textwrap.wrap(wire.input, NAME_WIDTH, max_lines=2, placeholder="…")
+        self.name.setText("\n".join(lines))
+        self.name.setToolTip(tooltip(wire.input))
+        self.signal.offer((one, _signal_name(one, loop)) for one in loop.signals)
+        self.signal.select(wire.signal)
+        self.gain.show_value(wire.gain)
 
 
 class LoopForm(QWidget):
@@ -67,13 +84,15 @@ class LoopForm(QWidget):
         self.output = Choice("Output that drives the plant")
         self.output.chosen.connect(lambda output: self._change("Rewire the loop", output=output))
         self._output_row = boxed(row(label("Output"), (self.output, 1)))
-        # The name, the signal and the gain of each input.
-        self.wires: list[tuple[Any, Choice, NumberField]] = []
+        self.wires: list[WireRow] = []
         self._wiring = QGridLayout()
         self._wiring.setSpacing(4)
         self._wiring.setColumnStretch(1, 1)
+        self.tabs = QTabWidget()
+        self._lay_out()
 
-        forms, self.tabs = self.forms, QTabWidget()
+    def _lay_out(self) -> None:
+        forms = self.forms
         pages = {
             "Loop": (
                 row(label("Plant", "heading"), (self.plant, 1)),
@@ -98,26 +117,24 @@ class LoopForm(QWidget):
         self.message.say("")
         self.plant.select(loop.plant)
         self.formula.show_text(loop.transfer_function)
-        for plant, part in zip(
-            PLANTS, (self._formula_row, self.forms["tank"], self.forms["cart_pole"]), strict=True
-        ):
-            part.setVisible(loop.plant == plant)
+        self._formula_row.setVisible(loop.plant == "transfer-function")
+        self.forms["tank"].setVisible(loop.plant == "tank")
+        self.forms["cart_pole"].setVisible(loop.plant == "cart-pole")
         for name, form in self.forms.items():
             form.show_values(asdict(getattr(loop, name)))
         self.output.offer(enumerate(outputs))
         self.output.select(loop.output)
         self._output_row.setVisible(len(outputs) > 1)
+        self._show_wires(loop)
+
+    def _show_wires(self, loop: Loop) -> None:
         while len(self.wires) < len(loop.wires):
             self._add_wire(len(self.wires))
         for place, parts in enumerate(self.wires):
             for part in parts:
                 part.setVisible(place < len(loop.wires))
-        for wire, (name, signal, gain) in zip(loop.wires, self.wires, strict=False):
-            name.setText(shortened(wire.input, 11))
-            name.setToolTip(tooltip(wire.input))
-            signal.offer((one, _signal_name(one, loop)) for one in loop.signals)
-            signal.select(wire.signal)
-            gain.show_value(wire.gain)
+        for wire, parts in zip(loop.wires, self.wires, strict=False):
+            parts.show_wire(wire, loop)
 
     def show_matched(self, pid: Pid) -> None:
         """Say in the empty fields which gains are in force."""
@@ -125,11 +142,11 @@ class LoopForm(QWidget):
             self.forms["pid"].fields[name].setPlaceholderText(f"auto: {value:g}")
 
     def _add_wire(self, place: int) -> None:
-        signal, gain = Choice(f"Signal of input {place + 1}"), NumberField(f"Gain of input {place + 1}", 48)
+        signal, gain = Choice(f"Signal of input {place + 1}"), NumberField(f"Gain of input {place + 1}", 62)
         signal.chosen.connect(lambda value: self._rewire(place, signal=value))
         gain.changed.connect(lambda value: self._rewire(place, gain=value))
         gain.refused.connect(self.message.error)
-        self.wires.append((label(), signal, gain))
+        self.wires.append(WireRow(label(), signal, gain))
         for position, part in enumerate(self.wires[-1]):
             self._wiring.addWidget(part, place, position)
 
@@ -142,7 +159,7 @@ class LoopForm(QWidget):
         try:
             wires[place] = replace(wires[place], **changes)
         except UserError as error:
-            self.wires[place][2].show_value(wires[place].gain)
+            self.wires[place].gain.show_value(wires[place].gain)
             self.message.error(str(error))
             return
         self._change("Rewire the loop", wires=tuple(wires))

@@ -1,9 +1,9 @@
 """The sets of one variable of the current system, to drag."""
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ....engine.model import System
-from ....widgets.controls import Choice, column, label, row, tooltip
+from ....widgets.controls import Choice, column, label, row, tool
 from ...live_sets import LiveSets
 from ..base import Workspace
 
@@ -17,8 +17,12 @@ class SetsPanel(QWidget):
         self.editor.noted.connect(workspace.noted)
         self.variable = Choice("Sets of")
         self.variable.chosen.connect(self.refresh)
-        self.linked = QCheckBox("Sum to 1")
-        self.linked.setToolTip(tooltip("Keep the partition: the sets on either side follow the one you drag"))
+        self.linked = tool(
+            "link-variant",
+            "Keep neighbouring triangles and trapezoids summing to 1",
+            text="Sum to 1",
+            toggle=True,
+        )
         self.linked.toggled.connect(lambda on: setattr(self.editor, "keeps_partition", on))
         heading = row(label("Drag a set of", "heading"), (self.variable, 1), self.linked)
         self.setLayout(column(heading, (self.editor, 1), spacing=2))

@@ -5,7 +5,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QStackedWidget
 
 from ....engine.control.loop import Loop
-from ....engine.control.quality import TITLES, quality_of, trouble
+from ....engine.control.quality import MEASURES, quality_of, trouble
+from ....engine.control.simulation import Response
 from ....projects.controlling import loop_of, with_loop
 from ....projects.examples.closed_loop import build as example
 from ....projects.project import Design, Project
@@ -26,13 +27,6 @@ from .sets_panel import SetsPanel
 
 # Under a drag the response comes first, and the surface makes do with this many samples a side.
 DRAG_RESOLUTION = 40
-MEANINGS = {
-    "overshoot": "How far the output passes the set-point, as a share of the step",
-    "rise_time": "From 10% to 90% of the step",
-    "settling_time": "From then on the output stays within 2% of the step",
-    "integrated_error": "The integral of the error's size over the whole test",
-    "final_error": "The set-point minus the last output",
-}
 
 
 class ControlWorkspace(Workspace):
@@ -44,14 +38,24 @@ class ControlWorkspace(Workspace):
         self.map, self.cart_pole = PathMap(), CartPoleView()
         self.live, self.surface = LiveLoop(engine, self), LiveSurface(document, engine)
         self.refusal = Message()
-        # These take what room there is, so that a longer text never moves a plot under a drag.
         self.verdict, self.remarks = Message(), label(style="muted", wrap=True)
+        # For each measure, its figure under the system and under the PID.
+        self.figures: dict[str, tuple[QLabel, QLabel]] = {name: (label(), label()) for name in MEASURES}
+        self.export_button = export_button(self)
+        self.add_button = button("Add a fuzzy PD controller", self._add_controller, primary=True)
+        self._lay_out()
+
+        self.form.edited.connect(self._edit)
+        self.live.computed.connect(self._show)
+        self.live.refused.connect(self._refuse)
+        self.surface.computed.connect(self.map.set_surface)
+        self.cart_pole.moved.connect(self._mark)
+
+    def _lay_out(self) -> None:
+        # The notes take what room there is, so that a longer text never moves a plot under a drag.
         self.remarks.setAlignment(Qt.AlignmentFlag.AlignTop)
         notes = boxed(column(self.verdict, (self.remarks, 1), spacing=4))
         notes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        # For each measure, its figure under the system and under the PID.
-        self.figures: dict[str, tuple[QLabel, QLabel]] = {name: (label(), label()) for name in TITLES}
-
         side = boxed(column(self._figure_table(), (notes, 1), (self.cart_pole, 2)))
         side.setFixedWidth(270)
         self._results = boxed(row((column((self.outputs, 3), (self.controls, 2), spacing=0), 1), side))
@@ -59,11 +63,9 @@ class ControlWorkspace(Workspace):
         surface = panel(row(label("Surface", "heading"), (self.surface, 1)), (self.map, 1))
         below = split(Qt.Orientation.Horizontal, (panel(self.sets), 470), (surface, 400))
         views = split(Qt.Orientation.Vertical, (panel(self.refusal, (self._results, 1)), 370), (below, 270))
-        self.export_button = export_button(self)
         set_up = panel((self.form, 1), self.export_button)
-        desk = split(Qt.Orientation.Horizontal, (set_up, 290), (views, 880))
+        desk = split(Qt.Orientation.Horizontal, (set_up, 310), (views, 860))
         desk.setStretchFactor(1, 1)
-        self.add_button = button("Add a fuzzy PD controller", self._add_controller, primary=True)
         self._pages = QStackedWidget()
         self._pages.addWidget(desk)
         self._pages.addWidget(
@@ -74,19 +76,14 @@ class ControlWorkspace(Workspace):
         )
         self.setLayout(column(self._pages))
 
-        self.form.edited.connect(self._edit)
-        self.live.computed.connect(self._show)
-        self.live.refused.connect(self._refuse)
-        self.surface.computed.connect(self.map.set_surface)
-        self.cart_pole.moved.connect(self._mark)
-
     def _figure_table(self) -> QGridLayout:
         table = QGridLayout()
         table.setSpacing(3)
         lines = [(label(), label("Fuzzy", "heading"), label("PID", "heading"))]
-        for name, cells in self.figures.items():
-            lines.append((label(TITLES[name][0], "muted"), *cells))
-            lines[-1][0].setToolTip(tooltip(MEANINGS[name]))
+        for name, measure in MEASURES.items():
+            title = label(measure.title, "muted")
+            title.setToolTip(tooltip(measure.meaning))
+            lines.append((title, *self.figures[name]))
         for line, cells in enumerate(lines):
             for place, cell in enumerate(cells):
                 table.addWidget(cell, line, place)
@@ -156,18 +153,27 @@ class ControlWorkspace(Workspace):
         for place, quality in enumerate(map(quality_of, (fuzzy, pid))):
             for name, cells in self.figures.items():
                 cells[place].setText(quality.text(name))
-        self.verdict.error(trouble(fuzzy))
+        self._show_remarks(runs)
+        if loop.plant == "cart-pole":
+            self._show_cart(fuzzy, before.fuzzy if before else None)
+        else:
+            self._mark(None)
+
+    def _show_remarks(self, runs: Runs) -> None:
+        self.verdict.error(trouble(runs.fuzzy))
         said = list(runs.remarks)
-        if text := trouble(pid):
+        if text := trouble(runs.pid):
             said.append(f"PID: {text}")
         self.remarks.setText("\n".join(said))
         self.remarks.setToolTip(tooltip("\n".join(said)))
-        if loop.plant != "cart-pole":
-            self._mark(None)
-            return
-        failed, ends = bool(fuzzy.failure), loop.cart_pole.track_ends
-        self.cart_pole.show_run(fuzzy.states, fuzzy.controls, loop.scenario.step, failed, ends)
-        if (before is None or before.fuzzy.loop != loop or not before.fuzzy.has_ended) and self.isVisible():
+
+    def _show_cart(self, run: Response, before: Response | None) -> None:
+        """A run in another loop plays from its start; one after an edit of the system keeps the moment."""
+        loop = run.loop
+        self.cart_pole.show_run(
+            run.states, run.controls, loop.scenario.step, bool(run.failure), loop.cart_pole.track_ends
+        )
+        if (before is None or before.loop != loop or not before.has_ended) and self.isVisible():
             self.cart_pole.play(from_start=True)
 
     def _mark(self, step: int | None) -> None:

@@ -9,5 +9,5 @@ WORKSPACE = WorkspaceSpec(
     order=52,
     group="Control",
     figures=("sport-factor", "shift-points"),
-    page="control.md",
+    page="gear-shift.md",
 )

@@ -42,6 +42,10 @@ class GearShiftWorkspace(Workspace):
         self.summary.setFixedHeight(4 * (self.fontMetrics().height() + 11))
         self.factor, self.revs, self.gear = TimePlot(), TimePlot(), TimePlot(has_key=False)
         self.export_button = export_button(self)
+        self.open_button = button("Show the sport-factor controller", self._open, primary=True)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
         side = panel((self.sets, 4), (self.rules, 5), label(ORIGIN, "muted", wrap=True), self.export_button)
         plots = panel(
             row(label("Driver", "heading"), (self.driver, 1), None, None),
@@ -49,7 +53,6 @@ class GearShiftWorkspace(Workspace):
             (column((self.factor, 4), (self.revs, 5), (self.gear, 3), spacing=0), 1),
             self.summary,
         )
-        self.open_button = button("Show the sport-factor controller", self._open, primary=True)
         self._pages = QStackedWidget()
         self._pages.addWidget(
             empty_view(
@@ -62,9 +65,10 @@ class GearShiftWorkspace(Workspace):
 
     def refresh(self) -> None:
         system, style = self.document.system, session_of(self.document.project).style
-        self._pages.setCurrentIndex(shown := drives_gearbox(self.document.project))
-        asked = self._asked
-        if system is None or not shown or (asked and asked[0] is system and asked[1] == style):
+        is_gearbox = drives_gearbox(self.document.project)
+        self._pages.setCurrentIndex(is_gearbox)
+        is_shown = self._asked and self._asked[0] is system and self._asked[1] == style
+        if system is None or not is_gearbox or is_shown:
             return
         self._asked = system, style
         self.driver.select(style)

@@ -9,5 +9,5 @@ WORKSPACE = WorkspaceSpec(
     order=51,
     group="Control",
     figures=("survival",),
-    page="control.md",
+    page="learning-by-trial.md",
 )

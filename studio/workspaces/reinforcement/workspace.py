@@ -3,8 +3,9 @@
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from functools import partial
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QStackedWidget
@@ -36,19 +37,36 @@ from ...engine_thread import EngineThread, Job, Rest
 from ..base import Workspace
 from .monitor import Monitor
 
-OPTIONS = {"nefcon": NefconOptions, "garic": GaricOptions}
-# What each method does, what it starts from, and the name of the one that comes with it.
-WORDS = {
-    "nefcon": (
+
+class _Method(NamedTuple):
+    title: str
+    options: type
+    summary: str
+    # What it starts from, and the name of the one that comes with it.
+    source: str
+    usual: str
+
+
+METHODS = {
+    "nefcon": _Method(
+        "NEFCON",
+        NefconOptions,
         "Learns rules and sets from nothing, taught by a fuzzy error.",
         "Fuzzy error",
         "The usual one",
     ),
-    "garic": (
+    "garic": _Method(
+        "GARIC",
+        GaricOptions,
         "Tunes the sets of given rules, told only when the pole falls.",
         "Given rules",
         "A mistuned example",
     ),
+}
+SCORE_TIPS = {
+    "Controller": "",
+    "Held": f"The starts from which the pole stood for {GOAL_STEPS} steps",
+    "Median": "The median of the steps survived",
 }
 # An episode takes at least this long, so that the eye can follow.
 EPISODE_SECONDS = 0.06
@@ -79,7 +97,7 @@ class ReinforcementWorkspace(Workspace):
         # The project as it was when learning began, and the lesson that the episodes at hand belong to.
         self._began = Project()
         self._lesson: Lesson | None = None
-        self.method = Choice("Method", [("nefcon", "NEFCON"), ("garic", "GARIC")])
+        self.method = Choice("Method", ((name, method.title) for name, method in METHODS.items()))
         self.method.chosen.connect(lambda method: self._change(method=method))
         self.source = Choice("System to start from")
         self.source.chosen.connect(
@@ -87,9 +105,9 @@ class ReinforcementWorkspace(Workspace):
         )
         self.edit_button = button("Edit…", self._edit_source, tip="Open this system in Design")
         self._summary, self._source_title = label(style="muted", wrap=True), label()
-        self.forms = {method: OptionsForm(options) for method, options in OPTIONS.items()}
-        for method, form in self.forms.items():
-            form.changed.connect(lambda values, name=method: self._change(**{name: OPTIONS[name](**values)}))
+        self.forms = {name: OptionsForm(method.options) for name, method in METHODS.items()}
+        for name, form in self.forms.items():
+            form.changed.connect(partial(self._take_options, name))
         self.learn_button = button("Learn", self._learn, primary=True)
         self.stop_button = button("Stop", self._stop, tip="Stop, and keep the best controller so far")
         self.progress_bar = QProgressBar(maximum=1000, textVisible=False)
@@ -98,6 +116,10 @@ class ReinforcementWorkspace(Workspace):
         self.message, self.scores = Message(), TextTable("Scores")
         self.scores.setFixedHeight(4 * (self.fontMetrics().height() + 11))
         self.loop_button = button("Try it in the closed loop", self._try_result)
+        self.monitor, self._pages = Monitor(engine), QStackedWidget()
+        self._lay_out()
+
+    def _lay_out(self) -> None:
         self._result = boxed(column(label("From unseen starts", "heading"), self.scores, self.loop_button))
         self._setup = boxed(
             column(
@@ -109,14 +131,14 @@ class ReinforcementWorkspace(Workspace):
                 None,
             )
         )
+        # What comes and goes stands above the buttons, so that a late click on Stop meets nothing else.
         side = panel(
             (scrolling(self._setup), 1),
-            self.message,
-            row((self.learn_button, 1), self.stop_button),
-            self.progress_bar,
             self._result,
+            self.message,
+            self.progress_bar,
+            row((self.learn_button, 1), self.stop_button),
         )
-        self.monitor, self._pages = Monitor(engine), QStackedWidget()
         self._pages.addWidget(
             empty_view("Press Learn, and watch a controller find out how to balance a pole on a cart.")
         )
@@ -136,15 +158,7 @@ class ReinforcementWorkspace(Workspace):
     def refresh(self) -> None:
         project, busy = self.document.settled, self._job is not None
         session = session_of(project)
-        summary, source, usual = WORDS[session.method]
-        self.method.select(session.method)
-        self._summary.setText(summary)
-        self._source_title.setText(source)
-        self.source.offer([(None, usual), *((key, each.name) for key, each in project.systems.items())])
-        self.source.select(getattr(session, source_field(session)))
-        for method, form in self.forms.items():
-            form.show_values(asdict(getattr(session, method)))
-            form.setVisible(method == session.method)
+        self._show_setup(project)
         self._setup.setEnabled(not busy)
         self.learn_button.setEnabled(not busy)
         self.stop_button.setEnabled(busy)
@@ -156,16 +170,30 @@ class ReinforcementWorkspace(Workspace):
         if busy or not (lesson and lesson.result):
             return
         rows = _score_rows(lesson)
-        tips = (
-            "",
-            f"The starts from which the pole stood for {GOAL_STEPS} steps",
-            "The median of the steps survived",
+        self.scores.show_rows(
+            list(SCORE_TIPS), len(rows), rows.__getitem__, list(SCORE_TIPS.values()), bold=0
         )
-        self.scores.show_rows(("Controller", "Held", "Median"), len(rows), rows.__getitem__, tips, bold=0)
         if lesson is not self._lesson:
             self.monitor.show_result(lesson, lesson.result)
         elif list(self.monitor.episodes) != self._episodes:
             self.monitor.show_episodes(tuple(self._episodes))
+
+    def _show_setup(self, project: Project) -> None:
+        session = session_of(project)
+        method = METHODS[session.method]
+        self.method.select(session.method)
+        self._summary.setText(method.summary)
+        self._source_title.setText(method.source)
+        self.source.offer(
+            [(None, method.usual), *((key, each.name) for key, each in project.systems.items())]
+        )
+        self.source.select(getattr(session, source_field(session)))
+        for name, form in self.forms.items():
+            form.show_values(asdict(getattr(session, name)))
+            form.setVisible(name == session.method)
+
+    def _take_options(self, method: str, values: dict[str, Any]) -> None:
+        self._change(**{method: METHODS[method].options(**values)})
 
     def _change(self, **changes: Any) -> None:
         self.message.say("")

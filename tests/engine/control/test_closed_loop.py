@@ -115,6 +115,11 @@ def test_inputs_are_clamped_unless_the_user_says_not():
     assert not simulate(PD, replace(loop, actuator=Actuator(clamp=False))).controls.any()
 
 
+def test_a_delay_that_outlasts_the_test_is_remarked():
+    loop = replace(LOOP, actuator=Actuator(delay=8), scenario=Scenario(duration=0.1))
+    assert "ends before the delay" in remarks(simulate(PD, loop))[0]
+
+
 def test_an_unstable_loop_ends_with_a_message(either_way):
     response = simulate(PD, replace(LOOP, transfer_function="1/(s-50)"))
     assert "unstable" in trouble(response) and np.isfinite(response.outputs).all()
@@ -131,6 +136,7 @@ def test_an_unstable_loop_ends_with_a_message(either_way):
     [
         ("1/(s(s+1))", [0, 0, 1], [1, 1, 0]),
         ("1/s(s+1)", [0, 0, 1], [1, 1, 0]),
+        ("1/[s(s+1)]", [0, 0, 1], [1, 1, 0]),
         ("G(s) = 2(s − 3) / (2s² + 4)", [0, 1, -3], [1, 0, 2]),
         ("-1e1/(0.5*s+1)**2", [0, 0, -40], [1, 4, 4]),
         ("1 + 1/s", [1, 1], [1, 0]),
@@ -146,7 +152,8 @@ def test_transfer_functions_are_read_as_written(text, top, bottom):
     [
         ("", "ends too early"), ("1/(s+1", "ends too early"), ("1/(x+1)", "'x'"), ("s^2/(s+1)", "higher power"),
         ("1/(s-s)", "zero"), ("exp(-s)/s", "delay"), ("1/(0,5s+1)", "point"), ("1/s^0.5", "whole number"),
-        ("1/(s^9)^9", "order"), ("(" * 400, "nest"), ("1e999/s", "too large"), ("[1 2]", "out of place"),
+        ("1/(s^9)^9", "order"), ("(" * 400, "nest"), ("1e999/s", "too large"), ("[1 2]", "coefficients"),
+        ("1/[1 -2]", "coefficients"), ("1/[1 +2 -3]", "coefficients"),
     ],
 )  # fmt: skip
 def test_a_bad_transfer_function_names_its_fault(text, cause):

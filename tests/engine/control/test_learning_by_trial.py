@@ -95,7 +95,7 @@ def test_nefcon_learns_what_its_fuzzy_error_teaches():
 
 
 def test_the_internal_reinforcement():
-    assert (reinforcement(0.5, 0.6), reinforcement(0.5, None)) == pytest.approx((0.04, -1.5))
+    assert (reinforcement(0.5, 0.6, 0.9), reinforcement(0.5, None, 0.9)) == pytest.approx((0.04, -1.5))
 
 
 def test_garic_tunes_mistuned_sets_and_leaves_the_rules():
