@@ -1,7 +1,7 @@
 """Options as data: forms, `--set KEY=VALUE`, estimators and project files all derive from one dataclass."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar, get_args, get_type_hints
 
@@ -94,6 +94,14 @@ def make_options(options_type: type[T], values: Mapping[str, Any]) -> T:
         require(name in known, f"There is no option '{key}'; the options are {', '.join(known)}")
         checked[name] = known[name].checked(value)
     return options_type(**checked)
+
+
+def parse_settings(settings: Iterable[str]) -> dict[str, str]:
+    """The values that texts such as "epochs=10" give, by their keys."""
+    parts = [setting.partition("=") for setting in settings]
+    for key, sign, _ in parts:
+        require(sign, f"--set takes KEY=VALUE, not '{key}'")
+    return {key.strip(): value for key, _, value in parts}
 
 
 def as_text(value: Value | None) -> str:

@@ -4,9 +4,9 @@ from .lags import Lags, parse_lags
 from .reading import SUFFIXES, read_table, reading_table, table_from_columns
 from .roles import ROLES, ColumnSummary, Role
 from .table import Table
-from .writing import write_beside, write_csv, write_predictions
+from .writing import save_columns, write_beside, write_csv, write_predictions
 
 __all__ = [
     "ROLES", "SUFFIXES", "ColumnSummary", "Lags", "Role", "Table", "parse_lags", "read_table", "reading_table",
-    "table_from_columns", "write_beside", "write_csv", "write_predictions",
+    "save_columns", "table_from_columns", "write_beside", "write_csv", "write_predictions",
 ]  # fmt: skip

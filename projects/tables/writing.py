@@ -3,6 +3,7 @@
 import csv
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...engine.dataset import Dataset
 from ...engine.encoding import decode, is_gap, label
 from ...engine.flags import describe
 from ...engine.model import Model
+from ..files import writing
 from .cells import NUMBER_GAPS, Cells, number, quote
 from .table import Table
 
@@ -20,6 +22,12 @@ def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[Any
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(map(_cell, header))
     writer.writerows(map(_cell, row) for row in rows)
+
+
+def save_columns(path: Path, columns: Mapping[str, Iterable[Any]]) -> None:
+    """Write a CSV file with a column for each heading."""
+    with writing(path) as stream:
+        write_csv(stream, list(columns), zip(*columns.values(), strict=True))
 
 
 def _cell(value: Any) -> str:
