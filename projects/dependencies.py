@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
 from ..engine.errors import require
 from ..engine.graphical.learning import Progress, learn
+from ..engine.learning import last
 from .sessions.dependencies import DependenciesSession
 from .tables import ColumnSummary, Table
 from .tables.untargeted import holds_labels, read_column, reading_notes
@@ -20,18 +20,23 @@ def usable_columns(table: Table, session: DependenciesSession) -> list[ColumnSum
     return sorted(usable, key=lambda column: places.get(column.name, len(places)))
 
 
+def _as_read(table: Table, categories: list[str]) -> Table:
+    """The table with these columns as categories, and with no lags."""
+    if categories and table.chosen_task:
+        # The task belongs to the present target, which must not pass to another column.
+        if table.chosen_task == "classes":
+            categories = categories + [target.name for target in table.targets]
+        table = table.with_task(None)
+    for name in categories:
+        table = table.with_role(name, "category")
+    return table.without_lags() if table.lags else table
+
+
 def learning(table: Table, session: DependenciesSession) -> Iterator[Progress]:
     require(table.has_rows, f"{table.name}: {table.problem}")
-    columns, names = [], [column.name for column in usable_columns(table, session)]
-    coded = [name for name in names if name in session.categories]
-    if coded and table.chosen_task:
-        # The task belongs to the present target, which must not pass to another column.
-        coded += [target.name for target in table.targets if table.chosen_task == "classes"]
-        table = table.with_task(None)
-    for name in coded:
-        table = table.with_role(name, "category")
-    table = table.without_lags() if table.lags else table
-    summaries = {column.name: column for column in table.columns}
+    names = [column.name for column in usable_columns(table, session)]
+    table = _as_read(table, [name for name in names if name in session.categories])
+    summaries, columns = {column.name: column for column in table.columns}, []
     for place, name in enumerate(names):
         if name not in session.ignored:
             columns.append(read_column(table, summaries[name], holds_labels(table, summaries[name])))
@@ -47,5 +52,5 @@ def fingerprint(table: Table, session: DependenciesSession) -> str:
 
 
 def learned(table: Table, session: DependenciesSession) -> DependenciesSession:
-    network = deque(learning(table, session), maxlen=1)[0].network
+    network = last(learning(table, session)).network
     return replace(session, network=network, learned_from=fingerprint(table, session))

@@ -1,8 +1,7 @@
 """A clustering in words and rows of text, for the workspace and the command."""
 
-import numpy as np
-
 from ..engine.clustering.analysis import Analysis
+from ..engine.clustering.description import Description
 from ..engine.clustering.options import ClusterOptions
 from ..engine.clustering.validity import suggested
 from ..engine.dataset import Column
@@ -28,18 +27,38 @@ def agreement(analysis: Analysis, classes: Column) -> str:
     )
 
 
+def one_conclusion(description: Description) -> str:
+    """A caution where several rules all conclude the same; otherwise empty."""
+    (output,) = description.system.outputs
+    concluded = description.names[output.name]
+    if len(concluded) == 1 or len(set(concluded)) > 1:
+        return ""
+    return (
+        f"Every rule concludes that {output.name} is {concluded[0]}: these clusters do not tell its values apart. "
+        "Try more clusters, or let the rules conclude the cluster."
+    )
+
+
 def centre_rows(analysis: Analysis, classes: Column | None) -> list[list[str]]:
-    """A header, and for each cluster its share of the rows, its main class and its centre."""
+    """A header, and for each cluster its main class, its number of rows and its centre."""
     clusters = analysis.clusters
-    sizes = np.bincount(clusters.memberships.argmax(axis=0), minlength=len(clusters))
     columns = [["cluster", *(str(place + 1) for place in range(len(clusters)))]]
     if classes:
-        counts = analysis.class_counts(classes)
         mostly = (
-            f"{classes.categories[c.argmax()]} ({c.max() / c.sum():.0%})" if c.any() else "" for c in counts
+            _with_share(classes.categories[counts.argmax()], counts.max() / counts.sum())
+            if counts.any()
+            else ""
+            for counts in analysis.class_counts(classes)
         )
         columns.append([f"main {classes.name}", *mostly])
-    columns.append(["rows", *(f"{size:,}" for size in sizes)])
+    columns.append(["rows", *(f"{size:,}" for size in clusters.sizes)])
     for name, places in analysis.centres().items():
-        columns.append([name, *(place if isinstance(place, str) else number(place) for place in places)])
+        if name in clusters.space.symbolic:
+            columns.append([name, *map(_with_share, places, analysis.leading_shares(name))])
+        else:
+            columns.append([name, *(number(float(place)) for place in places)])
     return [list(cells) for cells in zip(*columns, strict=True)]
+
+
+def _with_share(category: object, share: float) -> str:
+    return f"{category} ({share:.0%})"

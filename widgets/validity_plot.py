@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
-from ..engine.clustering.validity import Validity, merits
+from ..engine.clustering.validity import TITLES, Validity, merits
 from .figure import Numbers
 from .plot import Plot, pen
 from .theme import colours, series_colour
@@ -58,5 +58,4 @@ class ValidityPlot(Plot):
             self.count_chosen.emit(int(np.clip(place, self.survey[0].clusters, self.survey[-1].clusters)))
 
     def numbers(self) -> Numbers:
-        header = ["clusters", "partition coefficient", "partition entropy", "Xie-Beni", "log hypervolume"]
-        return header, [astuple(entry) for entry in self.survey]
+        return TITLES, [astuple(entry) for entry in self.survey]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from .options import ClusterOptions, Method
 from .space import Space
 
@@ -15,6 +15,11 @@ TOLERANCE = 1e-6
 TRIAL_ITERATIONS = 15
 # A category that a Gath-Geva cluster has never seen is this likely in it.
 UNSEEN_SHARE = 0.01
+# c-means only has to come this close where it is the start of another method.
+START_TOLERANCE = 1e-3
+# A row that was not fitted has its gaps and its memberships found, each from the other, this many times.
+GAP_ROUNDS = 8
+LEAST_AUTO_FUZZIFIER = 1.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,36 +45,47 @@ class Clusters:
     def __len__(self) -> int:
         return len(self.centres)
 
+    @property
+    def leading(self) -> Integers:
+        """Each fitted row's strongest cluster."""
+        return self.memberships.argmax(axis=0)
+
+    @property
+    def sizes(self) -> Integers:
+        """How many of the fitted rows each cluster leads in."""
+        return np.bincount(self.leading, minlength=len(self))
+
     def log_distances(self, points: Floats) -> Floats:
         """log d² from each cluster to each point without gaps. With z = x − centre and p numeric axes, d² is
         zᵀz for c-means, det(F)^(1/p)·zᵀF⁻¹z for Gustafson-Kessel, √det(F)/share·exp(zᵀF⁻¹z/2) for Gath-Geva."""
-        count, logs = len(self.space.numeric), []
+        numeric, logs = len(self.space.numeric), []
         factors = np.linalg.cholesky(self.covariances)
         log_volumes = np.log(np.diagonal(factors, axis1=1, axis2=2)).sum(axis=1)
         for cluster, whitening in enumerate(np.linalg.inv(factors)):
             offsets = points - self.centres[cluster]
-            squares = ((offsets[:, :count] @ whitening.T) ** 2).sum(axis=1)
+            squares = ((offsets[:, :numeric] @ whitening.T) ** 2).sum(axis=1)
             if self.method == "gath-geva":
-                weights = self.space.weights
-                found = slice(count, count + len(weights))
-                surprise = -(points[:, found] / weights) @ np.log(
-                    self.centres[cluster, found] / weights + UNSEEN_SHARE
-                )
+                surprise = self._surprise(cluster, points)
                 logs.append(log_volumes[cluster] - np.log(self.shares[cluster]) + squares / 2 + surprise)
             else:
-                squares *= np.exp(2 * log_volumes[cluster] / max(count, 1))
-                logs.append(np.log(np.maximum(squares + (offsets[:, count:] ** 2).sum(axis=1), 1e-300)))
+                squares *= np.exp(2 * log_volumes[cluster] / max(numeric, 1))
+                logs.append(np.log(np.maximum(squares + (offsets[:, numeric:] ** 2).sum(axis=1), 1e-300)))
         return np.array(logs)
+
+    def _surprise(self, cluster: int, points: Floats) -> Floats:
+        """−log of how likely each point's categories are in the cluster."""
+        weights, first = self.space.weights, len(self.space.numeric)
+        axes = slice(first, first + len(weights))
+        return -(points[:, axes] / weights) @ np.log(self.centres[cluster, axes] / weights + UNSEEN_SHARE)
 
     def assign(self, points: Floats) -> Floats:
         """The memberships of any points. A gap is read as what the row's own clusters suggest."""
-        memberships = _memberships(
-            self.log_distances(_completed(points, self, self.shares[:, None])), self.fuzzifier
-        )
-        gappy = np.isnan(points).any(axis=1)
-        for _ in range(8 * gappy.any()):
-            filled = _completed(points[gappy], self, memberships[:, gappy] ** self.fuzzifier)
-            memberships[:, gappy] = _memberships(self.log_distances(filled), self.fuzzifier)
+        filled = _completed(points, self, self.shares[:, None])
+        memberships = _memberships(self.log_distances(filled), self.fuzzifier)
+        if (gappy := np.isnan(points).any(axis=1)).any():
+            for _ in range(GAP_ROUNDS):
+                filled = _completed(points[gappy], self, memberships[:, gappy] ** self.fuzzifier)
+                memberships[:, gappy] = _memberships(self.log_distances(filled), self.fuzzifier)
         return memberships
 
 
@@ -79,10 +95,10 @@ def _memberships(log_distances: Floats, fuzzifier: float) -> Floats:
 
 
 def _completed(points: Floats, clusters: Clusters, weights: Floats) -> Floats:
-    gaps = np.isnan(points)
-    return (
-        np.where(gaps, (weights / weights.sum(axis=0)).T @ clusters.centres, points) if gaps.any() else points
-    )
+    """Each gap at the mean of the centres, which `weights` weighs for each row."""
+    if not (gaps := np.isnan(points)).any():
+        return points
+    return np.where(gaps, (weights / weights.sum(axis=0)).T @ clusters.centres, points)
 
 
 def completed(points: Floats, clusters: Clusters) -> Floats:
@@ -101,13 +117,15 @@ def safe_fuzzifier(space: Space, points: Floats, options: ClusterOptions) -> flo
     It does so for m > 1 / (1 − 2λ), with λ the largest eigenvalue of the mean of zzᵀ / zᵀz about that mean.
     Gustafson-Kessel measures in each cluster's own shape, where p numeric axes have λ = 1/p.
     """
-    offsets = _mean_filled(points) - _mean_filled(points).mean(axis=0)
+    filled, numeric = _mean_filled(points), len(space.numeric)
+    offsets = filled - filled.mean(axis=0)
     directions = offsets / np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 1e-300)
     largest = float(np.linalg.eigvalsh(directions.T @ directions / len(points))[-1])
-    safe, count = 2.0 if largest >= 1 / 3 else 1 + largest / (1 - 2 * largest), len(space.numeric)
-    if options.method == "gustafson-kessel" and not options.axis_parallel and count > 2:
-        safe = min(safe, count / (count - 2))
-    return max(round(safe, 2), 1.05)
+    # Halfway between 1 and that bound.
+    safe = 2.0 if largest >= 1 / 3 else 1 + largest / (1 - 2 * largest)
+    if options.method == "gustafson-kessel" and not options.axis_parallel and numeric > 2:
+        safe = min(safe, numeric / (numeric - 2))
+    return max(round(safe, 2), LEAST_AUTO_FUZZIFIER)
 
 
 def distinct_rows(points: Floats) -> int:
@@ -158,37 +176,46 @@ def _ellipsoids(points: Floats, before: Clusters, options: ClusterOptions) -> Cl
 
 def _scattered_start(points: Floats, count: int, fuzzifier: float, random: np.random.Generator) -> Floats:
     """Memberships around rows that are drawn far from each other."""
-    squares = [((points - points[random.integers(len(points))]) ** 2).sum(axis=1)]
+
+    def squares_from(row: int | np.integer) -> Floats:
+        return ((points - points[row]) ** 2).sum(axis=1)
+
+    squares = [squares_from(random.integers(len(points)))]
     while len(squares) < count:
         chances = np.min(squares, axis=0) + 1e-300
-        squares.append(
-            ((points - points[random.choice(len(points), p=chances / chances.sum())]) ** 2).sum(axis=1)
-        )
+        squares.append(squares_from(random.choice(len(points), p=chances / chances.sum())))
     return _memberships(np.log(np.array(squares) + 1e-300), fuzzifier)
+
+
+def _best_start(space: Space, points: Floats, count: int, fuzzifier: float, seed: int) -> Clusters:
+    """The first step of c-means, from the start that does best in a short trial."""
+    random = np.random.default_rng(seed)
+    starts = [_scattered_start(points, count, fuzzifier, random) for _ in range(STARTS if count > 1 else 1)]
+    trials = ((_c_means(space, points, start, fuzzifier, TRIAL_ITERATIONS), start) for start in starts)
+    trial, start = min(trials, key=lambda pair: pair[0].objective)
+    # Clusters are numbered along the first axis, so that they keep their colours from run to run.
+    return _c_means(space, points, start[np.argsort(trial.centres[:, 0])], fuzzifier)
 
 
 def iterate(
     space: Space, points: Floats, count: int, options: ClusterOptions, seed: int, tolerance: float = TOLERANCE
 ) -> Iterator[Clusters]:
     """Each iteration from the best of several starts: of c-means, and then of the chosen method."""
-    fuzzifier, filled = options.fuzzifier or safe_fuzzifier(space, points, options), _mean_filled(points)
-    random = np.random.default_rng(seed)
-    starts = [_scattered_start(filled, count, fuzzifier, random) for _ in range(STARTS if count > 1 else 1)]
-    trials = ((_c_means(space, filled, start, fuzzifier, TRIAL_ITERATIONS), start) for start in starts)
-    trial, start = min(trials, key=lambda pair: pair[0].objective)
-    # Clusters are numbered along the first axis, so that they keep their colours from run to run.
-    clusters = _c_means(space, filled, start[np.argsort(trial.centres[:, 0])], fuzzifier)
+    fuzzifier = options.fuzzifier or safe_fuzzifier(space, points, options)
+    clusters = _best_start(space, _mean_filled(points), count, fuzzifier, seed)
     yield clusters
     number = 0
-    for method in dict.fromkeys(("c-means", options.method)):
-        enough = tolerance if method == options.method else max(tolerance, 1e-3)
+    for method in ["c-means"] if options.method == "c-means" else ["c-means", options.method]:
+        is_final = method == options.method
+        enough = tolerance if is_final else max(tolerance, START_TOLERANCE)
         for _ in range(options.iterations):
-            before, filled, number = clusters.memberships, completed(points, clusters), number + 1
+            number += 1
+            before, filled = clusters.memberships, completed(points, clusters)
             if method == "c-means":
                 clusters = _c_means(space, filled, before, fuzzifier)
             else:
                 clusters = _ellipsoids(filled, clusters, options)
             settled = bool(np.abs(clusters.memberships - before).max() < enough)
-            yield replace(clusters, iteration=number, converged=settled and method == options.method)
+            yield replace(clusters, iteration=number, converged=settled and is_final)
             if settled:
                 break

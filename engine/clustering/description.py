@@ -59,13 +59,7 @@ def describe(analysis: Analysis, target: Column | None, options: DescriptionOpti
 
     memberships = analysis.clusters.memberships[:, rows]
     columns = list(filter(varies, (column.take(analysis.rows[rows]) for column in analysis.columns)))
-    overlap = TWIN_OVERLAP if options.merge_twins else 1.0
-    tried = []
-    ways: tuple[Projection, ...] = (options.projection,) if options.projection else get_args(Projection)
-    for way in ways:
-        shadows = {column.name: project(column, memberships, way, overlap) for column in columns}
-        tried.append((way, shadows, projection_losses(list(shadows.values()), memberships)))
-    way, shadows, losses = min(tried, key=lambda entry: entry[2].mean())
+    way, shadows, losses = _projected(columns, memberships, options)
     tested = [own for column, own in shadows.items() if column != whole.name]
     rules = ClusterRules.of(tested, [fitted.take(rows)], memberships)
     if options.shorten:
@@ -79,9 +73,22 @@ def describe(analysis: Analysis, target: Column | None, options: DescriptionOpti
     )
 
 
+def _projected(
+    columns: list[Column], memberships: Floats, options: DescriptionOptions
+) -> tuple[Projection, dict[str, Shadows], Floats]:
+    """The way of projecting that loses least, with its shadows by column and its losses."""
+    overlap = TWIN_OVERLAP if options.merge_twins else 1.0
+    ways: tuple[Projection, ...] = (options.projection,) if options.projection else get_args(Projection)
+    tried: list[tuple[Projection, dict[str, Shadows], Floats]] = []
+    for way in ways:
+        shadows = {column.name: project(column, memberships, way, overlap) for column in columns}
+        tried.append((way, shadows, projection_losses(list(shadows.values()), memberships)))
+    return min(tried, key=lambda entry: entry[2].mean())
+
+
 def _leading_cluster(analysis: Analysis) -> Column:
     name, taken = "cluster", {column.name for column in analysis.columns}
     while name in taken:
         name += "'"
     numbers = tuple(str(number) for number in range(1, len(analysis.clusters) + 1))
-    return Column(name, analysis.clusters.memberships.argmax(axis=0).astype(float), numbers)
+    return Column(name, analysis.clusters.leading.astype(float), numbers)

@@ -47,6 +47,5 @@ class ClusterOptions:
 
     @property
     def title(self) -> str:
-        return (
-            "axis-parallel " * (self.axis_parallel and self.method != "c-means") + METHOD_TITLES[self.method]
-        )
+        title = METHOD_TITLES[self.method]
+        return f"axis-parallel {title}" if self.axis_parallel and self.method != "c-means" else title

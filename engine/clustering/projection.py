@@ -1,6 +1,6 @@
 """Each cluster's shadow on one column: its projection, the envelope of that, and the set that fits it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
@@ -21,6 +21,8 @@ TWIN_OVERLAP = 0.75
 UNIVERSAL = 0.9
 # How far beyond the column's values a flank may end, in spans of the column.
 REACH = 1.5
+# Squared errors within this of each other fit alike, and a flank must beat an open side by this much.
+SAME_FIT, FLANK_GAIN = 1e-3, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +33,8 @@ class Shadows:
     places: Floats
     projections: Floats
     envelopes: Floats
-    # Each cluster's own set. None holds everywhere.
-    fitted: tuple[Term | None, ...]
-    # The sets after twins have merged, named in the order of their positions, and each cluster's among them.
+    # The fitted sets after twins have merged, named in the order of their positions, and each cluster's among
+    # them. None holds everywhere.
     terms: tuple[Term, ...]
     chosen: tuple[int | None, ...]
 
@@ -50,53 +51,49 @@ class Shadows:
 
 def project(column: Column, memberships: Floats, way: Projection, overlap: float = TWIN_OVERLAP) -> Shadows:
     """`memberships` has shape (clusters, rows). The column has at least one value."""
-    present = np.isfinite(column.values)
-    values, memberships = column.values[present], memberships[:, present]
-    axis = Axis.of(column)
-    if column.categories:
-        codes, bins = np.unique(values, return_inverse=True)
-        places = codes
-    else:
-        cells = np.clip((values - axis.low) / axis.span, 0, 1)
-        _, bins = np.unique(np.minimum(cells * BINS, BINS - 1).astype(int), return_inverse=True)
-        places = axis.low + axis.span * np.bincount(bins, cells) / np.bincount(bins)
-    projections = np.array([_per_bin(bins, own, way) for own in memberships])
-    heights = projections / np.maximum(projections.max(axis=1, keepdims=True), 1e-300)
+    present, axis = np.isfinite(column.values), Axis.of(column)
+    places, bins = _binned(column.take(present), axis)
+    projections = np.array([_per_bin(bins, own, way) for own in memberships[:, present]])
+    envelopes = projections / np.maximum(projections.max(axis=1, keepdims=True), 1e-300)
     if not column.categories:
-        rising, falling = (
-            np.maximum.accumulate(heights, axis=1),
-            np.maximum.accumulate(heights[:, ::-1], axis=1),
-        )
-        heights = np.minimum(rising, falling[:, ::-1])
+        envelopes = _humps(envelopes)
     counts = np.bincount(bins)
 
     def fit(envelope: Floats) -> Term | None:
-        shape = (
-            _category_set(column, places, envelope)
-            if column.categories
-            else _trapezoid(axis, places, envelope)
-        )
+        if column.categories:
+            shape = _category_set(column, places, envelope)
+        elif (shape := _trapezoid(axis, places, envelope)) is None:
+            return None
         # A gap gets the set's mean degree in the rows.
-        return shape and Term(
-            "", shape, when_missing=min(float(shape.degree(places) @ counts / counts.sum()), 1)
-        )
+        return Term("", shape, when_missing=min(float(shape.degree(places) @ counts / counts.sum()), 1))
 
-    fitted = tuple(map(fit, heights))
-    groups = _twins(
-        np.array([term.degree(places) if term else np.ones(len(places)) for term in fitted]), overlap
-    )
-    merged = [(fit(_mean_envelope(heights[group])), group) for group in groups]
-    kept = [(term, group) for term, group in merged if term and term.degree(places).mean() < UNIVERSAL]
+    own_degrees = [term.degree(places) if term else np.ones(len(places)) for term in map(fit, envelopes)]
+    groups = _twins(np.array(own_degrees), overlap)
     # A set that all clusters share tells none apart.
-    kept = sorted(kept if len(groups) > 1 else [], key=lambda pair: _position(pair[0], places))
+    merged = [(fit(_mean_envelope(envelopes[group])), group) for group in groups] if len(groups) > 1 else []
+    kept = [(term, group) for term, group in merged if term and term.degree(places).mean() < UNIVERSAL]
+    kept.sort(key=lambda pair: _position(pair[0], places))
     names = _names(column, axis, [_position(term, places) for term, _ in kept])
-    terms = tuple(
-        Term(n, t.shape, when_missing=t.when_missing) for n, (t, _) in zip(names, kept, strict=True)
-    )
-    chosen = {cluster: position for position, (_, group) in enumerate(kept) for cluster in group}
-    return Shadows(
-        column, places, projections, heights, fitted, terms, tuple(map(chosen.get, range(len(heights))))
-    )
+    terms = tuple(replace(term, name=name) for name, (term, _) in zip(names, kept, strict=True))
+    term_of = {cluster: position for position, (_, group) in enumerate(kept) for cluster in group}
+    chosen = tuple(term_of.get(cluster) for cluster in range(len(memberships)))
+    return Shadows(column, places, projections, envelopes, terms, chosen)
+
+
+def _binned(column: Column, axis: Axis) -> tuple[Floats, Integers]:
+    """The place of each bin that holds rows, and each row's bin. A category is a bin of its own."""
+    if column.categories:
+        return np.unique(column.values, return_inverse=True)
+    scaled = np.clip((column.values - axis.low) / axis.span, 0, 1)
+    _, bins = np.unique(np.minimum(scaled * BINS, BINS - 1).astype(int), return_inverse=True)
+    return axis.low + axis.span * np.bincount(bins, scaled) / np.bincount(bins), bins
+
+
+def _humps(heights: Floats) -> Floats:
+    """Over each row of heights, the lowest curve that rises and then falls."""
+    rising = np.maximum.accumulate(heights, axis=1)
+    falling = np.maximum.accumulate(heights[:, ::-1], axis=1)[:, ::-1]
+    return np.minimum(rising, falling)
 
 
 def _per_bin(bins: Integers, memberships: Floats, way: Projection) -> Floats:
@@ -133,21 +130,25 @@ def _rising_flank(places: Floats, envelope: Floats) -> tuple[float, float] | Non
     feet = np.minimum(feet, tops - 1 / BINS)
     errors = ((np.clip((places - feet[:, None]) / (tops - feet)[:, None], 0, 1) - wanted) ** 2).sum(axis=1)
     # Across a stretch without rows many flanks fit alike. The widest leaves no hole there.
-    best = int(np.flatnonzero(errors <= errors.min() + 1e-3)[0])
-    return (float(feet[best]), float(tops[best])) if errors[best] < ((1 - wanted) ** 2).sum() - 0.02 else None
+    best = int(np.flatnonzero(errors <= errors.min() + SAME_FIT)[0])
+    open_error = ((1 - wanted) ** 2).sum()
+    return (float(feet[best]), float(tops[best])) if errors[best] < open_error - FLANK_GAIN else None
 
 
 def _trapezoid(
     axis: Axis, places: Floats, envelope: Floats
 ) -> Trapezoid | LeftShoulder | RightShoulder | None:
     scaled = (places - axis.low) / axis.span
-    left, right = _rising_flank(scaled, envelope), _rising_flank(1 - scaled[::-1], envelope[::-1])
-    corners = sorted(
-        axis.low + axis.span * place for place in (*(left or ()), *(1 - at for at in right or ()))
-    )
+    left = _rising_flank(scaled, envelope)
+    # The falling flank is the rising one of the mirror image.
+    right = _rising_flank(1 - scaled[::-1], envelope[::-1])
+    ends = [*(left or ()), *(1 - end for end in right or ())]
+    corners = sorted(axis.low + axis.span * end for end in ends)
     if left and right:
         return Trapezoid(corners[0], corners[1], corners[2], corners[3])
-    return (RightShoulder if left else LeftShoulder)(corners[0], corners[1]) if corners else None
+    if left:
+        return RightShoulder(corners[0], corners[1])
+    return LeftShoulder(corners[0], corners[1]) if right else None
 
 
 def _twins(degrees: Floats, overlap: float) -> list[list[int]]:

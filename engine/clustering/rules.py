@@ -38,9 +38,7 @@ class ClusterRules:
     @classmethod
     def of(cls, shadows: Sequence[Shadows], targets: Sequence[Column], memberships: Floats) -> "ClusterRules":
         shape = len(shadows), len(memberships)
-        tested = np.reshape([[term is not None for term in own.chosen] for own in shadows], shape).astype(
-            bool
-        )
+        tested = np.array([[term is not None for term in own.chosen] for own in shadows], bool).reshape(shape)
         degrees = np.reshape(
             [own.degrees(own.column.values) for own in shadows], (*shape, memberships.shape[1])
         )
@@ -90,16 +88,19 @@ class ClusterRules:
         price = self.price(lowest)
         meanings = [self._meaning(cluster, strength) for cluster, strength in enumerate(strengths)]
         weakest_first = np.argsort(-self.degrees.mean(axis=2), axis=None, kind="stable")
+        # Twice over, as dropping one condition can make an earlier one idle.
         for place in np.tile(weakest_first, 2):
             column, cluster = divmod(int(place), len(strengths))
-            if tested[column, cluster] and tested[:, cluster].sum() > 1:
-                tested[column, cluster], trial = False, strengths.copy()
-                trial[cluster] = self.degrees[tested[:, cluster], cluster].prod(axis=0)
-                drift = np.abs(self._meaning(cluster, trial[cluster]) - meanings[cluster]).max()
-                if drift <= MAX_DRIFT and (error := self.error(weights, trial)) <= lowest + price:
-                    strengths, lowest = trial, error
-                else:
-                    tested[column, cluster] = True
+            if not tested[column, cluster] or tested[:, cluster].sum() == 1:
+                continue
+            tested[column, cluster] = False
+            trial = strengths.copy()
+            trial[cluster] = self.degrees[tested[:, cluster], cluster].prod(axis=0)
+            drift = np.abs(self._meaning(cluster, trial[cluster]) - meanings[cluster]).max()
+            if drift <= MAX_DRIFT and (error := self.error(weights, trial)) <= lowest + price:
+                strengths, lowest = trial, error
+            else:
+                tested[column, cluster] = True
         return replace(self, tested=tested)
 
     def _meaning(self, cluster: int, strength: Floats) -> Floats:
@@ -164,9 +165,8 @@ class ClusterRules:
         for name, top, group in zip(names, tops, groups, strict=True):
             weights = (self.memberships[group] ** 2).sum(axis=0) + 1e-100
             # A triangle of this half-width has the cluster's own spread about the peak.
-            half = max(
-                float(np.sqrt(6 * np.average((target.values - top) ** 2, weights=weights))), axis.span / 20
-            )
+            variance = np.average((target.values - top) ** 2, weights=weights)
+            half = max(math.sqrt(6 * variance), axis.span / 20)
             said[group] = len(terms)
             terms.append(Term(name, Triangle(top - half, top, top + half)))
         output = Output(

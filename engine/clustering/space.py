@@ -58,6 +58,14 @@ class Space:
         """Of each category's axis."""
         return np.array([weight for codes, weight in self.symbolic.values() for _ in codes])
 
+    def category_axes(self) -> dict[str, slice]:
+        """Where each text column's axes lie."""
+        first, found = len(self.numeric), {}
+        for name, (codes, _) in self.symbolic.items():
+            found[name] = slice(first, first + len(codes))
+            first += len(codes)
+        return found
+
     def has(self, name: str) -> bool:
         return name in self.numeric or name in self.symbolic
 
@@ -65,9 +73,12 @@ class Space:
         """With shape (rows, axes). A gap is NaN. Without any axis, all rows are one point."""
         values = {column.name: column.values[rows] for column in columns}
         axes = [
-            (values[n], (values[n] - self.origins[i]) / self.units[i]) for i, n in enumerate(self.numeric)
+            (values[name] - origin) / unit
+            for name, origin, unit in zip(self.numeric, self.origins, self.units, strict=True)
         ]
         for name, (codes, weight) in self.symbolic.items():
-            axes += [(values[name], weight * (values[name] == code)) for code in codes]
-        placed = [np.where(np.isfinite(raw), place, np.nan) for raw, place in axes]
-        return np.column_stack(placed or [np.zeros(len(values[columns[0].name]))])
+            axes += [
+                np.where(np.isnan(values[name]), np.nan, weight * (values[name] == code)) for code in codes
+            ]
+        points = np.column_stack(axes or [np.zeros(len(values[columns[0].name]))])
+        return np.where(np.isfinite(points), points, np.nan)

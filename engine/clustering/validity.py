@@ -8,6 +8,9 @@ import numpy as np
 from ..arrays import Floats
 from .algorithms import Clusters, completed, covariances_of
 
+# What tables call the fields of `Validity`.
+TITLES = "clusters", "partition coefficient", "partition entropy", "Xie-Beni", "log hypervolume"
+
 
 @dataclass(frozen=True)
 class Validity:
@@ -24,11 +27,9 @@ class Validity:
     @property
     def crispness(self) -> float:
         """The partition coefficient on a scale from 0 to 1, whatever the count."""
-        return (
-            (self.clusters * self.partition_coefficient - 1) / (self.clusters - 1)
-            if self.clusters > 1
-            else 1.0
-        )
+        if self.clusters == 1:
+            return 1.0
+        return (self.clusters * self.partition_coefficient - 1) / (self.clusters - 1)
 
 
 def validity(clusters: Clusters, points: Floats) -> Validity:

@@ -12,6 +12,9 @@ from ..errors import require
 
 MAX_ATTRIBUTES = 500
 MAX_VALUES = 100
+# A bin's name has at least this many digits, and so is off by at most this share.
+_DIGITS = 4
+_ROUNDING = 5 / 10**_DIGITS
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,20 +59,29 @@ def discretised(columns: Sequence[Column], bins: int = 3) -> Cases:
         if not labels:
             lows, highs = _bins(found, bins)
             labels, found = _ranges(lows, highs), np.searchsorted(highs, found)
-            binned += [column.name] if (lows < highs).any() else []
-        row[:], row[known] = len(labels), found
+            if (lows < highs).any():
+                binned.append(column.name)
+        row[:] = len(labels)
+        row[known] = found
         values.append(labels)
     return Cases(tuple(column.name for column in columns), tuple(values), codes, tuple(binned))
 
 
 def bin_holding(values: Sequence[str], number: float) -> str | None:
-    """The value, among those such as "4.3 to 5.4", whose range holds the number."""
+    """The value, among those such as "4.3 to 5.4", whose range holds the number. Between two, it is the nearer."""
+    ranges = {}
     for value in values:
         with suppress(ValueError):
-            low, high = map(float, value.split(" to "))
-            if low <= number <= high:
-                return value
-    return None
+            ends = [float(end) for end in value.split(" to ", 1)]
+            ranges[value] = ends[0], ends[-1]
+    if not any(low < high for low, high in ranges.values()):
+        return None
+    lows, highs = np.array(list(ranges.values())).T
+    # The names are rounded, so the column's least and greatest numbers may lie just outside them.
+    least, greatest = lows.min(), highs.max()
+    if not least - _ROUNDING * abs(least) <= number <= greatest + _ROUNDING * abs(greatest):
+        return None
+    return list(ranges)[np.maximum(lows - number, number - highs).argmin()]
 
 
 def _bins(numbers: Floats, count: int) -> tuple[Floats, Floats]:
@@ -85,9 +97,14 @@ def _bins(numbers: Floats, count: int) -> tuple[Floats, Floats]:
 def _ranges(lows: Floats, highs: Floats) -> tuple[str, ...]:
     """Such as "4.3 to 5.4", with as many digits as tell the ends apart."""
     ends, texts = np.union1d(lows, highs), {}
-    for digits in range(4, 18):
-        texts = {end: f"{end + 0.0:.{max(digits, 15 * end.is_integer())}g}" for end in ends.tolist()}
+    for digits in range(_DIGITS, 18):
+        texts = {end: _end_text(end, digits) for end in ends.tolist()}
         if len(set(texts.values())) == len(ends):
             break
     pairs = zip(lows.tolist(), highs.tolist(), strict=True)
     return tuple(texts[low] if low == high else f"{texts[low]} to {texts[high]}" for low, high in pairs)
+
+
+def _end_text(end: float, digits: int) -> str:
+    """Whole numbers are written in full."""
+    return f"{end + 0.0:.{max(digits, 15) if end.is_integer() else digits}g}"

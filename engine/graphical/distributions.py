@@ -95,6 +95,7 @@ def closure(cases: Cases) -> Generator[float, None, Possibilities]:
     the limits it lacks some, and a maximum may come out too low.
     """
     width = len(cases.names)
+    # A row's bytes as one value, so that rows can be sorted and hashed.
     key = np.dtype((np.void, width))
     keys, counts = np.unique(np.ascontiguousarray(cases.codes.T).view(key).ravel(), return_counts=True)
     rows = keys.view(np.uint8).reshape(-1, width)
@@ -108,6 +109,7 @@ def closure(cases: Cases) -> Generator[float, None, Possibilities]:
         "ignore the columns with most gaps, or choose a probabilistic measure",
     )
     index, tuples = _OpenRows(open_rows, cases.sizes), keys.tolist()
+    # The tuples grow while they are worked through in batches, each of which is compared with all open rows.
     most = len(rows) + min(MAX_ADDED_TUPLES, MAX_COMPARED_CELLS // open_rows.size)
     step = max(1, min(_PAIRS_AT_ONCE // len(open_rows), 20 * _PAIRS_AT_ONCE // open_rows.size))
     seen, supports, is_exact = set(tuples), [], True

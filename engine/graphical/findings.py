@@ -88,6 +88,9 @@ def _frequencies(network: DependencyNetwork, index: int, counts: Floats) -> list
     raised = clear & (inside >= LEAST_FACTOR * outside)
     # Where a value is raised, its being rarer elsewhere is the same news.
     lowered = clear & (outside >= LEAST_FACTOR * inside) & ~raised.any(axis=1, keepdims=True)
+    if len(counts) == 2:
+        # So is the other value's being rarer there, if there is only one other.
+        lowered &= ~raised.any(axis=0)
 
     def finding(value: int, combination: int) -> Finding:
         here, elsewhere = inside[value, combination], outside[value, combination]

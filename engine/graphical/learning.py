@@ -9,6 +9,7 @@ from ..dataset import Column
 from ..options import option
 from .cases import Cases, discretised
 from .distributions import Frequencies, Possibilities, closure
+from .findings import LEAST_ROWS
 from .measures import MEASURES, Measure, MeasureName
 from .network import DependencyNetwork, Node
 
@@ -79,7 +80,7 @@ def _doubts(cases: Cases, data: Frequencies) -> Iterator[str]:
             "The rows with gaps combine in too many ways to try all, so degrees of possibility may be too low. "
             "For exact ones, leave out the columns with most gaps."
         )
-    if isinstance(data, Possibilities) and round(data.degrees.max() * len(cases)) < 5:
+    if isinstance(data, Possibilities) and round(data.degrees.max() * len(cases)) < LEAST_ROWS:
         yield "Rows hardly repeat, so degrees of possibility say little more than what occurred. Use fewer columns."
 
 
@@ -94,35 +95,39 @@ class _Search:
 
     def k2(self) -> Iterator[Progress]:
         """Give each attribute the earlier one that helps most as a parent, for as long as one helps."""
-        sizes, cramped = self.data.sizes, []
+        cramped = []
         nodes = [self._node([child]) for child in range(self.count)]
         for child in range(1, self.count):
             stopped = f"Stopped early: '{nodes[child].name}' and the columns after it were given no parents."
             partial = replace(self._network(nodes, stopped), is_unfinished=True)
             so_far = Progress("Searching", (child / self.count) ** 2, partial)
-            family = [child]
-            while len(family) <= self.options.parents:
-                best, best_gain = None, 0.0
-                room = MAX_TABLE_CELLS // math.prod(sizes[member] for member in family)
-                for candidate in range(child):
-                    if candidate % self._tables_per_step == 0:
-                        yield so_far
-                    if candidate in family:
-                        continue
-                    if sizes[candidate] > room:
-                        cramped.append(nodes[child].name)
-                    elif (gain := self._gain([*family, candidate])) > best_gain + _NEGLIGIBLE:
-                        best, best_gain = candidate, gain
-                if best is None:
-                    break
-                family.append(best)
-            nodes[child] = self._node([child, *sorted(family[1:])])
-        warnings = []
-        if names := _listed(list(dict.fromkeys(cramped))):
-            warnings = [
-                f"Parents that would take a table past {MAX_TABLE_CELLS:,} cells were not tried for {names}."
-            ]
+            parents, is_cramped = yield from self._parents(child, so_far)
+            nodes[child] = self._node([child, *sorted(parents)])
+            if is_cramped:
+                cramped.append(nodes[child].name)
+        untried = f"Parents that would take a table past {MAX_TABLE_CELLS:,} cells were not tried"
+        warnings = [f"{untried} for {_listed(cramped)}."] if cramped else []
         yield Progress("Searching", 1.0, self._network(nodes, *warnings))
+
+    def _parents(self, child: int, so_far: Progress) -> Generator[Progress, None, tuple[list[int], bool]]:
+        """K2's choice for one attribute, and whether a candidate was passed over for its table's size."""
+        sizes, parents, is_cramped = self.data.sizes, [], False
+        while len(parents) < self.options.parents:
+            best, best_gain = None, 0.0
+            room = MAX_TABLE_CELLS // math.prod(sizes[member] for member in (child, *parents))
+            for candidate in range(child):
+                if candidate % self._tables_per_step == 0:
+                    yield so_far
+                if candidate in parents:
+                    continue
+                if sizes[candidate] > room:
+                    is_cramped = True
+                elif (gain := self._gain([child, *parents, candidate])) > best_gain + _NEGLIGIBLE:
+                    best, best_gain = candidate, gain
+            if best is None:
+                break
+            parents.append(best)
+        return parents, is_cramped
 
     def tree(self) -> Iterator[Progress]:
         """Kruskal's tree of the greatest total score, with its edges pointing away from the first attribute."""

@@ -95,6 +95,10 @@ class DependencyNetwork:
         graph.add_edges_from((edge.parent, edge.child) for edge in self.edges)
         return graph
 
+    def neighbourhood(self, *nodes: int) -> set[int]:
+        """These nodes, with their parents and their children."""
+        return {other for node in nodes for other in (*self.family(node), *self.graph.succ[node])}
+
     def family(self, index: int) -> tuple[int, ...]:
         return index, *self.nodes[index].parents
 

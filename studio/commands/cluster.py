@@ -5,12 +5,11 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
 import typer
 
 from ...engine.clustering.analysis import Analysis
 from ...engine.clustering.options import ClusterOptions, Method
-from ...engine.clustering.validity import suggested
+from ...engine.clustering.validity import TITLES, suggested
 from ...engine.dataset import Column
 from ...engine.errors import require
 from ...engine.learning import last
@@ -107,7 +106,7 @@ def _as_json(analysis: Analysis, options: ClusterOptions, classes: Column | None
         "columns": list(centres),
         "clusters": len(clusters),
         "centres": [[places[cluster] for places in centres.values()] for cluster in range(len(clusters))],
-        "sizes": np.bincount(clusters.memberships.argmax(axis=0), minlength=len(clusters)).tolist(),
+        "sizes": clusters.sizes.tolist(),
         "objective": clusters.objective,
         "iterations": clusters.iteration,
         "converged": clusters.converged,
@@ -133,6 +132,5 @@ def _lines(analysis: Analysis, options: ClusterOptions, classes: Column | None) 
         yield "\n" + words.agreement(analysis, classes)
     yield "\n" + words.suggestion(analysis)
     if len(analysis.survey) > 1:
-        header = "clusters", "partition coefficient", "partition entropy", "Xie-Beni", "log hypervolume"
         measures = ([number(value, 3) for value in asdict(entry).values()] for entry in analysis.survey)
-        yield from report.aligned([header, *measures], ">" * len(header))
+        yield from report.aligned([TITLES, *measures], ">" * len(TITLES))

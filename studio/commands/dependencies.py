@@ -25,7 +25,7 @@ from ...projects.project_file import SUFFIX, save_project
 from ...projects.sessions.dependencies import DependenciesSession
 from ...projects.tables import Table
 from .. import run_report as report
-from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
+from .. import table_options as reading
 
 
 def command(
@@ -48,24 +48,21 @@ def command(
         Path | None, typer.Option("--output", "-o", metavar="PROJECT", help="Save a .fuzzy project.")
     ] = None,
     as_json: report.AsJson = False,
-    category: Category = None,
-    ignore: Ignore = None,
-    task: Task = None,
-    encoding: Encoding = None,
+    category: reading.Category = None,
+    ignore: reading.Ignore = None,
+    task: reading.Task = None,
+    encoding: reading.Encoding = None,
 ) -> None:
     """Learn a dependency network, and print its edges and the combinations that stand out."""
     options = make_options(
         NetworkOptions, {"search": search, "measure": measure, "parents": parents, "bins": bins}
     )
-    refuse_overwriting(output, data)
+    reading.refuse_overwriting(output, data)
     require(output is None or output.suffix.lower() == SUFFIX, f"{output}: a project's name ends in {SUFFIX}")
-    table = open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
+    table = reading.open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
     project = Project(view=View("dependencies")).with_table(table)
     with about(data):
-        parts = (
-            part for text in order or () for part in ([text] if table.grid.find(text) else text.split(","))
-        )
-        first = tuple(dict.fromkeys(table.grid.column(part.strip()).name for part in parts))
+        first = tuple(dict.fromkeys(reading.column_names(table, order)))
         session = learned(table, DependenciesSession(project.current_table, options, first))
         network = session.network
         assert network is not None
@@ -74,7 +71,7 @@ def command(
         require(not shortfall(found), shortfall(found))
     if output:
         save_project(replace(project, dependencies=session), output)
-    print_notes(network.notes + network.warnings)
+    reading.print_notes(network.notes + network.warnings)
     if as_json:
         report.print_json(_as_json(network, session, found))
     else:

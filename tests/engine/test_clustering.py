@@ -155,8 +155,8 @@ def test_the_envelope_is_the_least_hump_over_the_projection():
 def test_a_trapezoid_is_fitted_back_from_its_own_degrees():
     places = np.linspace(0, 10, 20)
     degrees = np.interp(places, (1, 4, 6, 8), (0, 1, 1, 0))
-    shadows = project(Column("x", places), np.array([degrees]), "largest")
-    assert shadows.fitted[0].shape.knots == pytest.approx((1, 4, 6, 8), abs=0.3)
+    shadows = project(Column("x", places), np.array([degrees, 1 - degrees]), "largest")
+    assert shadows.terms[shadows.chosen[0]].shape.knots == pytest.approx((1, 4, 6, 8), abs=0.3)
 
 
 THREE_RULES = {

@@ -44,6 +44,15 @@ def test_a_last_column_of_numbers_is_clustered_unless_the_user_says_otherwise(cl
     assert (report["columns"], report["sizes"]) == (columns, [4, 4])
 
 
+def test_a_centres_category_comes_with_its_share(cli, tmp_path):
+    rows = "".join(
+        f"{kind},{x + n / 100}\n" for x in (0, 9) for n, kind in enumerate("aabb" if x else "bbbb")
+    )
+    (tmp_path / "in.csv").write_text("kind,x\n" + rows)
+    out = cli("cluster", tmp_path / "in.csv", "--clusters", 1).out
+    assert "b (75%)" in out
+
+
 def test_memberships_keep_the_files_order_and_an_empty_row_gets_none(cli, tmp_path):
     text = "date,cluster\n2024-01-05,9.1\n2024-01-04,9.3\n2024-01-03,NA\n2024-01-02,1.2\n2024-01-01,1.1\n"
     (tmp_path / "in.csv").write_text(text)

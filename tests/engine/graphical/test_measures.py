@@ -8,7 +8,7 @@ from random_networks import finished, possibilities_by_definition, sample
 from fuzzystudio.engine.dataset import Column
 from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.graphical import distributions
-from fuzzystudio.engine.graphical.cases import discretised
+from fuzzystudio.engine.graphical.cases import bin_holding, discretised
 from fuzzystudio.engine.graphical.distributions import Frequencies, closure
 from fuzzystudio.engine.graphical.measures import MEASURES, expected_nonspecificity, log_g, nonspecificity
 
@@ -126,6 +126,16 @@ def test_a_capped_closure_never_overstates(monkeypatch):
 def test_numbers_go_into_bins_of_equal_count(numbers, values, codes):
     cases = discretised([Column(name, np.array(numbers, float)) for name in "ab"])
     assert (cases.values[0], cases.codes[0].tolist()) == (values, codes)
+
+
+def test_every_number_within_a_columns_range_has_a_bin():
+    numbers = np.random.default_rng(0).normal(size=300) * 100
+    cases = discretised([Column(name, numbers) for name in "ab"], 5)
+    values = cases.values[0]
+    assert [values.index(bin_holding(values, number)) for number in numbers] == cases.codes[0].tolist()
+    found = [bin_holding(("0", "1 to 3", "7 to 9"), number) for number in (-1, 0.2, 4, 6, 10, np.nan)]
+    assert found == [None, "0", "1 to 3", "7 to 9", None, None]
+    assert bin_holding(("1", "2"), 1.4) is None
 
 
 @pytest.mark.parametrize(

@@ -101,6 +101,13 @@ def test_findings_in_words():
     ]
 
 
+def test_of_two_values_the_one_that_falls_is_no_further_news():
+    roof = Node("roof", ("fixed", "sliding", "electric"), (1, 1, 1))
+    battery = Node("battery", ("sound", "flat"), (400, 400, 30, 100, 100, 70), (0,), (1.0,))
+    (found,) = findings(DependencyNetwork((roof, battery), "g-function", 1100), 1)
+    assert found.sentence.startswith("When roof is electric, battery is flat in 70.0%")
+
+
 def test_chance_does_not_stand_out():
     assert sentences((49, 4, 1, 1)) == []
     random = np.random.default_rng(0)
