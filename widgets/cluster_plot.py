@@ -1,5 +1,7 @@
 """Rows over two columns, shaded by membership or by what the projection loses, with the clusters' outlines."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
@@ -8,6 +10,7 @@ from ..engine.arrays import Floats, Integers
 from ..engine.assessment import spread_over
 from ..engine.clustering.analysis import Analysis
 from ..engine.clustering.description import DESCRIBED_ROWS, Description
+from ..engine.columns import Axis
 from ..engine.dataset import Column
 from ..engine.sentences import shown_value
 from .case_plots import spread_out
@@ -21,18 +24,33 @@ from .theme import SERIES, colours, faded, series_colour
 SHADES = 8
 # The loss that gets the full colour.
 FULL_LOSS = 0.5
+MOST_IN_TOOLTIP = 4
 
 
-def _blended(full: list[str], which: Integers, shares: Floats) -> np.ndarray:
-    """Red, green, blue and alpha: from a neutral grey at 0 to each row's colour at 1."""
-    grey, ends = np.array(QColor(colours().line).getRgb()), np.array([QColor(c).getRgb() for c in full])
+def _blended(full: Sequence[str], which: Integers | int, shares: Floats) -> np.ndarray:
+    """Red, green, blue and alpha: from a neutral grey at 0 to each row's colour in `full` at 1."""
+    grey = np.array(QColor(colours().line).getRgb())
+    ends = np.array([QColor(colour).getRgb() for colour in full])
     steps = np.round(np.clip(shares, 0, 1) * SHADES)[:, None] / SHADES
     return (grey + steps * (ends[which % len(full)] - grey)).round().astype(np.uint8)
 
 
 def _extent(column: Column) -> tuple[float, float]:
-    known = column.values[np.isfinite(column.values)]
-    return (-0.5, len(column.categories) - 0.5) if column.categories else (known.min(), known.max())
+    if column.categories:
+        return -0.5, len(column.categories) - 0.5
+    # A column that is mostly gaps may have no value in the sample that was fitted.
+    return Axis.of(column).range
+
+
+def _place(column: Column, centre: float | str) -> float:
+    return column.categories.index(centre) if isinstance(centre, str) else centre
+
+
+def _cells(column: Column) -> list[float | str]:
+    values = column.values.tolist()
+    if not column.categories:
+        return values
+    return ["" if np.isnan(code) else column.categories[int(code)] for code in values]
 
 
 class ClusterPlot(Plot):
@@ -63,8 +81,10 @@ class ClusterPlot(Plot):
         self._x, self._y = analysis.column(x), None if y is None else analysis.column(y)
         self._across = spread_out(self._x.values[rows], 1)
         self._up = spread_out(self._y.values[rows], 2) if self._y else np.zeros(len(rows))
-        drawn = zip((self._across, self._up), (self._x, self._y), strict=True)
-        self.is_spread = any(c and not np.array_equal(at, c.values[rows], equal_nan=True) for at, c in drawn)
+        self.is_spread = any(
+            not np.array_equal(places, column.values[rows], equal_nan=True)
+            for column, places in zip(self._columns, (self._across, self._up), strict=False)
+        )
         numeric = analysis.clusters.space.numeric
         self.ellipses = analysis.ellipses(x, y) if x in numeric and y in numeric else np.empty((0, 2, 0))
         self.name_axes(x, y or self._quantity)
@@ -78,6 +98,10 @@ class ClusterPlot(Plot):
     def select(self, cluster: int | None) -> None:
         self.selected = cluster
         self.restyle()
+
+    @property
+    def _columns(self) -> list[Column]:
+        return [self._x, self._y] if self._y else [self._x]
 
     @property
     def _shown(self) -> list[int]:
@@ -99,29 +123,29 @@ class ClusterPlot(Plot):
     def _fills(self) -> np.ndarray:
         shown, memberships = self._shown, self._shading
         if len(shown) == 1:
-            return _blended(list(SERIES), np.full(len(self._rows), shown[0]), memberships[shown[0]])
+            return _blended(SERIES, shown[0], memberships[shown[0]])
         shares = (len(shown) * memberships.max(axis=0) - 1) / (len(shown) - 1)
-        return _blended(list(SERIES), memberships.argmax(axis=0), shares)
+        return _blended(SERIES, memberships.argmax(axis=0), shares)
 
     def paint_over(self, painter: QPainter) -> None:
         if self.analysis is None:
             return
         rim = faded(colours().paper, 0.9)
-        if self._y:
-            paint_dots(painter, *self.to_pixels(self._across, self._up), self._fills(), rim)
-        for cluster in () if self._y else self._shown:
-            fills = _blended(list(SERIES), np.full(len(self._rows), cluster), np.ones(len(self._rows)))
-            paint_dots(painter, *self.to_pixels(self._across, self._shading[cluster]), fills, rim)
-        for cluster in self._shown if len(self.ellipses) else ():
-            painter.strokePath(self.path(*self.ellipses[cluster]), pen(series_colour(cluster), 2))
-        if self._y:
-            self._paint_centres(painter, self.analysis, self._y)
+        if self._y is None:
+            for cluster in self._shown:
+                fills = _blended(SERIES, cluster, np.ones(len(self._rows)))
+                paint_dots(painter, *self.to_pixels(self._across, self._shading[cluster]), fills, rim)
+            return
+        paint_dots(painter, *self.to_pixels(self._across, self._up), self._fills(), rim)
+        if len(self.ellipses):
+            for cluster in self._shown:
+                painter.strokePath(self.path(*self.ellipses[cluster]), pen(series_colour(cluster), 2))
+        self._paint_centres(painter, self.analysis)
 
-    def _paint_centres(self, painter: QPainter, analysis: Analysis, y: Column) -> None:
+    def _paint_centres(self, painter: QPainter, analysis: Analysis) -> None:
         centres = analysis.centres()
         for cluster in self._shown:
-            places = ((column, centres[column.name][cluster]) for column in (self._x, y))
-            centre = self.pixel(*(c.categories.index(at) if isinstance(at, str) else at for c, at in places))
+            centre = self.pixel(*(_place(column, centres[column.name][cluster]) for column in self._columns))
             painter.setPen(pen(series_colour(cluster), 2))
             painter.setBrush(faded(colours().paper, 0.85))
             painter.drawEllipse(centre, 9, 9)
@@ -134,23 +158,19 @@ class ClusterPlot(Plot):
         self.setToolTip("" if found is None else tooltip(self._about(found)))
 
     def _about(self, point: int) -> str:
-        columns = (column for column in (self._x, self._y) if column)
-        lines = [f"{c.name} = {shown_value(c.values[int(self._rows[point])], c.categories)}" for c in columns]
-        own = self._shading[:, point]
-        return "\n".join(
-            lines + [f"{self._quantity} in cluster {c + 1}: {own[c]:.2f}" for c in np.argsort(-own)[:4]]
-        )
+        row, own = int(self._rows[point]), self._shading[:, point]
+        lines = [
+            f"{column.name} = {shown_value(column.values[row], column.categories)}"
+            for column in self._columns
+        ]
+        for cluster in np.argsort(-own)[:MOST_IN_TOOLTIP]:
+            lines.append(f"{self._quantity} in cluster {cluster + 1}: {own[cluster]:.2f}")
+        return "\n".join(lines)
 
     def numbers(self) -> Numbers:
-        columns = [column.take(self._rows) for column in (self._x, self._y) if column]
-        header = [
-            *(c.name for c in columns),
-            *(f"{self._quantity} {n + 1}" for n in range(len(self._shading))),
-        ]
-        cells = [
-            [c.categories[int(v)] if c.categories and v == v else v for v in c.values.tolist()]
-            for c in columns
-        ]
+        header = [column.name for column in self._columns]
+        header += [f"{self._quantity} {cluster + 1}" for cluster in range(len(self._shading))]
+        cells = [_cells(column.take(self._rows)) for column in self._columns]
         return header, list(zip(*cells, *self._shading.tolist(), strict=True))
 
 
@@ -176,7 +196,7 @@ class LossPlot(ClusterPlot):
 
     def _fills(self) -> np.ndarray:
         worst = self._shading[self._shown].max(axis=0)
-        return _blended([colours().error], np.zeros(len(worst), dtype=int), worst / FULL_LOSS)
+        return _blended([colours().error], 0, worst / FULL_LOSS)
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
@@ -184,8 +204,8 @@ class LossPlot(ClusterPlot):
             return
         painter.setBrush(Qt.BrushStyle.NoBrush)
         spans = [
-            self._halves(self._description, c, at)
-            for c, at in zip((self._x, self._y), self.view.viewRange(), strict=True)
+            self._halves(self._description, column, ends)
+            for column, ends in zip(self._columns, self.view.viewRange(), strict=True)
         ]
         for cluster in self._shown:
             (left, right), (low, high) = (span[cluster] for span in spans)
@@ -195,6 +215,7 @@ class LossPlot(ClusterPlot):
     @staticmethod
     def _halves(description: Description, column: Column, ends: tuple[float, float]) -> Floats:
         """From where to where each cluster's set is at least a half."""
+        # A little inside the plot's edges, so that a box that is open on one side still shows that side.
         places = np.linspace(*ends, 400)[4:-4]
         shadows = description.shadows.get(column.name)
         if shadows is None:

@@ -159,6 +159,11 @@ class Arrow:
             path.lineTo(beyond)
         return path
 
+    @property
+    def bounds(self) -> QRectF:
+        # A straight arrow's own rectangle is empty, and so would meet nothing.
+        return self.path.controlPointRect().adjusted(-1, -1, 1, 1)
+
     def paint(self, painter: QPainter, colour: QColor, least_width: float) -> None:
         width = least_width + 3.5 * self.share
         style = Qt.PenStyle.SolidLine if self.edge.strength > 0 else Qt.PenStyle.DashLine

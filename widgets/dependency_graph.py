@@ -18,7 +18,7 @@ from .theme import colours, faded
 MARGIN, LEGEND = 14, 24
 LARGEST_FIT, LARGEST_SCALE = 1.25, 3.0
 # With more edges, all but the selected node's fade; with many more, they are pale from the start.
-FEW_EDGES = 15
+FEW_EDGES, MANY_EDGES = 15, 120
 _PANS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
 
@@ -90,7 +90,8 @@ class DependencyGraph(QWidget, Figure):
 
     def zoom(self, factor: float, pixel: QPointF | None = None) -> None:
         """Zoom about this pixel, or about the middle."""
-        (scale, centre), offset = self._view, QPointF() if pixel is None else pixel - self._middle
+        scale, centre = self._view
+        offset = QPointF() if pixel is None else pixel - self._middle
         if (wanted := min(scale * factor, LARGEST_SCALE)) <= self._fitting_scale:
             self.fit()
         else:
@@ -149,34 +150,40 @@ class DependencyGraph(QWidget, Figure):
         return (card.index, card.value_at(point) if self.is_detailed else None) if card else (None, None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look = colours()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(look.paper))
+            painter.fillRect(self.rect(), QColor(colours().paper))
             if self.network is None:
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.save()
             painter.setClipRect(self.rect().adjusted(0, 0, 0, -LEGEND))
             painter.setTransform(self._transform, combine=True)
-            seen = self._transform.inverted()[0].mapRect(QRectF(self.rect())).adjusted(-20, -20, 20, 20)
-            arrows = [
-                a for a in self.arrows if seen.intersects(a.path.controlPointRect().adjusted(-1, -1, 1, 1))
-            ]
-            lit = [arrow for arrow in arrows if self.selected in (arrow.edge.parent, arrow.edge.child)]
-            count, thinnest = len(self.arrows), max(1, 0.7 / self.scale)
-            is_pale = count > FEW_EDGES * (1 if lit else 8)
-            for arrow in arrows:
-                arrow.paint(painter, faded(look.muted, 0.3 if is_pale else 0.75), thinnest)
-            for arrow in lit:
-                arrow.paint(painter, QColor(look.accent), thinnest)
-            for index, card in self.cards.items():
-                if seen.intersects(card.box):
-                    hovered = self._hovered[1] if self._hovered[0] == index else None
-                    card.paint(painter, index == self.selected, self.scale, hovered)
-            for arrow in arrows if self.is_detailed else ():
-                arrow.paint_strength(painter)
+            self._paint_network(painter)
             painter.restore()
             self._paint_legend(painter, self.network)
+
+    def _paint_network(self, painter: QPainter) -> None:
+        """Only what is in view."""
+        seen = self._transform.inverted()[0].mapRect(QRectF(self.rect())).adjusted(-20, -20, 20, 20)
+        arrows = [arrow for arrow in self.arrows if seen.intersects(arrow.bounds)]
+        self._paint_arrows(painter, arrows)
+        hovered_node, hovered_value = self._hovered
+        for index, card in self.cards.items():
+            if seen.intersects(card.box):
+                hovered = hovered_value if index == hovered_node else None
+                card.paint(painter, index == self.selected, self.scale, hovered)
+        if self.is_detailed:
+            for arrow in arrows:
+                arrow.paint_strength(painter)
+
+    def _paint_arrows(self, painter: QPainter, arrows: list[Arrow]) -> None:
+        look, thinnest = colours(), max(1, 0.7 / self.scale)
+        lit = [arrow for arrow in arrows if self.selected in (arrow.edge.parent, arrow.edge.child)]
+        is_pale = len(self.arrows) > (FEW_EDGES if lit else MANY_EDGES)
+        for arrow in arrows:
+            arrow.paint(painter, faded(look.muted, 0.3 if is_pale else 0.75), thinnest)
+        for arrow in lit:
+            arrow.paint(painter, QColor(look.accent), thinnest)
 
     def _paint_legend(self, painter: QPainter, network: DependencyNetwork) -> None:
         degrees = "possibility" if network.is_possibilistic else "probability"
@@ -200,7 +207,8 @@ class DependencyGraph(QWidget, Figure):
             self._pressed, self._is_dragging = event.position(), True
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        is_click, self._pressed = self._pressed is not None and not self._is_dragging, None
+        is_click = self._pressed is not None and not self._is_dragging
+        self._pressed = None
         index, value = self._under(event.position())
         if is_click and value is None:
             self.node_clicked.emit(index)

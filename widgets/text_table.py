@@ -6,8 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
+from .clipboard import copy_block
 from .controls import tooltip
 
 # Fitting a row to its wrapped text costs a layout, so a longer table keeps to one line a row.
@@ -84,8 +85,7 @@ class TextTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 8)
         self.horizontalHeader().setHighlightSections(False)
-        # A scroll bar that appears narrows the wide column, and its text wraps anew.
-        self.horizontalHeader().sectionResized.connect(lambda column: column == wide and self._fit_rows())
+        self.horizontalHeader().sectionResized.connect(self._follow_width)
         self.clicked.connect(lambda index: self.picked.emit(index.row()))
 
     def show_rows(
@@ -110,8 +110,19 @@ class TextTable(QTableView):
                 self.setColumnWidth(column, min(round(1.1 * width) + 18, MAX_COLUMN_WIDTH))
         self._fit_rows()
 
+    def show_texts(
+        self, header: Sequence[str], rows: Sequence[Sequence[str]], tips: Sequence[str] = (), bold: int = -1
+    ) -> None:
+        """Show rows that are worded already."""
+        self.show_rows(header, len(rows), rows.__getitem__, tips, bold)
+
     def texts(self) -> list[Sequence[str]]:
         return [self._model.row(index) for index in range(self._model.count)]
+
+    def _follow_width(self, column: int) -> None:
+        # A scroll bar that appears narrows the wide column, and its text wraps anew.
+        if column == self._model.wide:
+            self._fit_rows()
 
     def _fit_rows(self) -> None:
         self.setWordWrap(self._model.count <= MAX_WRAPPED_ROWS)
@@ -125,7 +136,7 @@ class TextTable(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             rows = sorted(index.row() for index in self.selectionModel().selectedRows())
-            QApplication.clipboard().setText("\n".join("\t".join(self._model.row(index)) for index in rows))
+            copy_block([self._model.row(index) for index in rows])
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.picked.emit(self.currentIndex().row())
         else:

@@ -5,6 +5,7 @@ import csv
 import numpy as np
 from driving import choose, click, click_cell, click_tab, go_to, press, settle, type_in, wait_until
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
 
 from fuzzystudio.projects.project_file import load_project
 
@@ -97,6 +98,24 @@ def test_a_table_without_a_target_from_opening_to_saving(window, answers, tmp_pa
     click(window.button("Save"))
     settle(window)
     assert load_project(tmp_path / "blobs.fuzzy").clustering == project.clustering
+
+
+def test_rules_that_all_conclude_the_same_say_so_and_a_copied_label_is_no_formula(window, answers, tmp_path):
+    rows = "".join(f"{x + n / 10},{'=1+1' if n else 'rare'}\n" for x in (0, 9) for n in range(5))
+    (tmp_path / "alike.csv").write_text("x,kind\n" + rows)
+    space = go_to(window, "Explore", "Clustering")
+    answers.append(tmp_path / "alike.csv")
+    click(space.open_button)
+    settle(window)
+    click_cell(space.clusters.centres, 0)
+    press(space.clusters.centres, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text().split("\t")[:3] == ["1", "'=1+1 (80%)", "5"]
+    click_tab(space.tabs, "Rules from clusters")
+    settle(window)
+    assert space.rules.message.text().startswith("Every rule concludes that kind is =1+1")
+    choose(space.rules.concluded, "(the cluster)")
+    settle(window)
+    assert not space.rules.message.isVisible()
 
 
 def test_boxes_grow_and_shrink_in_the_monitor(window):

@@ -85,6 +85,12 @@ def test_a_wrong_degree_is_refused_in_place(window, space, view):
     assert not window.document.is_modified
 
 
+def test_semicolons_let_elements_have_decimal_commas(space, view):
+    type_in(view.universes[2].elements, "0,5;1,5")
+    assert space.session.chain.universes[2].elements == ("0,5", "1,5")
+    assert view.universes[2].elements.text() == "0,5; 1,5"
+
+
 def test_universes_change_and_all_of_it_is_saved_and_plotted(window, space, view, answers, tmp_path, cli):
     cost = view.universes[2]
     type_in(cost.elements, "high, <b>low")

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from places import EXAMPLES
@@ -6,7 +7,7 @@ from places import EXAMPLES
 from fuzzystudio.engine.graphical.measures import MEASURES
 from fuzzystudio.projects.dependencies import fingerprint, learned
 from fuzzystudio.projects.examples.fleet import CAUSES, fleet
-from fuzzystudio.projects.project_file import load_project
+from fuzzystudio.projects.project_file import load_project, save_project
 from fuzzystudio.projects.sessions.dependencies import DependenciesSession
 
 PLANTED = [[cause, part] for part, causes in CAUSES.items() for cause in causes]
@@ -87,6 +88,12 @@ def test_the_project_holds_the_network_and_plots_it(cli, qapp, tmp_path):
     assert cli("plot", path, "--view", "dependencies", "-o", edges).status == 0
     lines = edges.read_text(encoding="utf-8-sig").splitlines()[1:]
     assert [line.split(",")[:2] for line in lines] == found["edges"]
+
+    # As when it is saved before the network has followed a change.
+    save_project(replace(project, dependencies=replace(session, ignored=("species",))), path)
+    assert cli("plot", path, "--view", "dependencies", "-o", edges).status == 0
+    assert "species" in str(found["edges"])
+    assert "species" not in edges.read_text(encoding="utf-8-sig")
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,15 @@
 """Keeps the clusters in step with the table and the choices, on the engine thread."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
 
 from ....engine.clustering.analysis import Analysis
 from ....projects.clustering import chosen_columns, clustering
 from ....projects.sessions.clustering import ClusteringSession
 from ....projects.tables import Table
-from ...engine_thread import EngineThread, Job
+from ...engine_thread import EngineThread
+from ...latest_job import LatestJob
 
 # An iteration becomes a frame once a membership has moved this far. Frames stop at either limit.
 VISIBLE_CHANGE = 0.02
@@ -31,43 +31,37 @@ def _frames(run: Iterator[Analysis | None]) -> Iterator[Analysis | None]:
         yield state
 
 
-class Clusterer(QObject):
-    changed = Signal()
+class Clusterer:
+    """`frames` grows as a run goes on. Each run has a list of its own."""
 
-    def __init__(self, engine: EngineThread, parent: QObject) -> None:
-        super().__init__(parent)
-        self._engine = engine
-        self.job: Job | None = None
-        self.reset()
+    def __init__(self, engine: EngineThread, changed: Callable[[], object]) -> None:
+        self._run, self._changed = LatestJob(engine, changed, self._advance), changed
+        self.frames: list[Analysis] = []
 
     def reset(self) -> None:
-        if self.job:
-            self.job.abandon()
-        self.job, self.problem = None, ""
-        self.frames: list[Analysis] = []
-        self._asked: object = None
+        self._run.reset()
+        self.frames = []
+
+    @property
+    def is_busy(self) -> bool:
+        return self._run.is_busy
+
+    @property
+    def problem(self) -> str:
+        return self._run.problem
 
     @property
     def result(self) -> Analysis | None:
         return self.frames[-1] if self.frames and self.frames[-1].validity else None
 
     def follow(self, table: Table | None, session: ClusteringSession) -> None:
-        asked = table and (table, chosen_columns(table, session), session.options, session.seed)
-        if asked == self._asked:
-            return
-        self.reset()
-        self._asked = asked
-        if table:
-            self.job = self._engine.start(_frames(clustering(table, session)))
-            self.job.progressed.connect(self._advance)
-            self.job.finished.connect(lambda _: self._end(""))
-            self.job.failed.connect(self._end)
+        question = table and (table, chosen_columns(table, session), session.options, session.seed)
+        if question != self._run.question:
+            self.reset()
+            if table:
+                self._run.ask(question, lambda: _frames(clustering(table, session)))
 
     def _advance(self, states: list[Analysis | None]) -> None:
         if any(states):
             self.frames += filter(None, states)
-            self.changed.emit()
-
-    def _end(self, problem: str) -> None:
-        self.job, self.problem = None, problem
-        self.changed.emit()
+            self._changed()

@@ -54,7 +54,7 @@ class ClustersView(QWidget):
         remarks = scrolling(boxed(column(self.agreement, (self.notes, 1))))
         side = boxed(column(self.suggestion, (self.validity, 3), (remarks, 2)))
         top = split(Qt.Orientation.Horizontal, (picture, 580), (side, 290))
-        hint = row(label("Centres", "heading"), label("click a cluster to see it alone", "muted"), None)
+        hint = row(label("Centres", "heading"), label("Click a cluster to see it alone.", "muted"), None)
         below = boxed(column(hint, (self.centres, 1), spacing=2))
         self.setLayout(column(split(Qt.Orientation.Vertical, (top, 440), (below, 140))))
 
@@ -99,14 +99,14 @@ class ClustersView(QWidget):
         frame, latest = self._frames[self.slider.value()], self._frames[-1]
         count, method = latest.clusters.iteration, METHOD_TITLES[frame.clusters.method]
         self.iteration.setText(f"Iteration {frame.clusters.iteration} of {count}, {method}")
-        # The axes belong to the run that is in view, which may be over by now.
-        if set(self._axes.names) <= {*frame.centres(), None}:
-            self.plot.show_clusters(frame, *self._axes.names)
-        self.notes.setText("\n".join([*latest.notes, *[SPREAD] * self.plot.is_spread]))
+        if self._axes.suit(frame):
+            self.plot.show_clusters(frame, self._axes.across, self._axes.up)
+        self.notes.setText("\n".join([*latest.notes, SPREAD] if self.plot.is_spread else latest.notes))
         self.agreement.setVisible(self._classes is not None)
         self.agreement.setText(words.agreement(frame, self._classes) if self._classes else "")
         if frame is not self._listed:
-            self._listed, (header, *rows) = frame, words.centre_rows(frame, self._classes)
+            self._listed = frame
+            header, *rows = words.centre_rows(frame, self._classes)
             self.centres.show_rows(header, len(rows), rows.__getitem__)
             if self.plot.selected is not None:
                 self.centres.selectRow(self.plot.selected)

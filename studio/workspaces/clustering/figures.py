@@ -1,7 +1,6 @@
 """Clustering's plots, for `fuzzystudio plot`."""
 
 from ....engine.clustering.analysis import Analysis
-from ....engine.clustering.description import Description
 from ....engine.errors import UserError, require
 from ....engine.learning import last
 from ....projects.clustering import clustering, description
@@ -27,13 +26,8 @@ def _axes(analysis: Analysis, names: list[str]) -> tuple[str, str | None]:
     require(offered, "No clustered column varies")
     for name in names:
         require(name in offered, f"'{name}' is not clustered; the columns are {', '.join(offered)}")
-    x, *others = names or offered
-    return x, next(iter(others), None)
-
-
-def _described(project: Project, names: list[str]) -> tuple[Description, str, str | None]:
-    found = description(*_result(project))
-    return found, *_axes(found.analysis, names)
+    across, *others = names or offered
+    return across, next(iter(others), None)
 
 
 def clusters(project: Project, names: list[str]) -> ClusterPlot:
@@ -49,15 +43,16 @@ def validity(project: Project, _names: list[str]) -> ValidityPlot:
 
 
 def projections(project: Project, names: list[str]) -> ProjectionPlot:
-    (found, x, _), plot = _described(project, names), ProjectionPlot()
-    require(x in found.shadows, f"'{x}' does not vary in the rows that the rules describe")
-    plot.show_shadows(found.shadows[x], found.names[x])
+    found, plot = description(*_result(project)), ProjectionPlot()
+    name, _ = _axes(found.analysis, names)
+    require(name in found.shadows, f"'{name}' does not vary in the rows that the rules describe")
+    plot.show_shadows(found.shadows[name], found.names[name])
     return plot
 
 
 def loss(project: Project, names: list[str]) -> LossPlot:
-    described, plot = _described(project, names), LossPlot()
-    plot.show_loss(*described)
+    found, plot = description(*_result(project)), LossPlot()
+    plot.show_loss(found, *_axes(found.analysis, names))
     return plot
 
 

@@ -1,6 +1,7 @@
 """Rules from the clusters: the projections on a column, what they lose, and where to go on."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -13,17 +14,20 @@ from ....widgets.cluster_plot import LossPlot
 from ....widgets.controls import Choice, Message, boxed, button, column, label, row, split, tooltip
 from ....widgets.projection_plot import ProjectionPlot
 from ....widgets.text_table import TextTable
+from ... import cluster_wording as words
 from .axes import Axes
 
 LOSS = "How far the least of a cluster's sets lies from its memberships, on average over the rows."
 PROJECTIONS = (None, "whichever loses less"), ("largest", "largest membership"), ("mean", "mean membership")
-TUNERS = {"anfis": "ANFIS", "nefclass": "NEFCLASS"}
+# The learners that can go on from the rules: each one's title, and what it learns.
+TUNERS = {"anfis": ("ANFIS", "numbers or classes"), "nefclass": ("NEFCLASS", "classes")}
 
 
 class RulesView(QWidget):
+    # The name of an undo step, and the session after it.
     edited = Signal(str, object)
-    # The learner that is to tune the rules; empty to keep them as they are.
-    adopted = Signal(str)
+    # The description, and the learner that is to tune its rules; empty to keep them as they are.
+    adopted = Signal(object, str)
 
     def __init__(self, axes: Axes) -> None:
         super().__init__()
@@ -50,17 +54,20 @@ class RulesView(QWidget):
         )
         self.loss, self.message = label(style="heading"), Message()
         self.loss.setToolTip(tooltip(LOSS))
-        self.keep_button = button(
-            "Open in Design", lambda: self.adopted.emit(""), tip="Add the rules as a system"
-        )
+        self.keep_button = button("Open in Design", self._adopt, tip="Add the rules as a system")
         self.tune_buttons = {
-            name: button(f"Tune with {title}", lambda name=name: self.adopted.emit(name), primary=True)
-            for name, title in TUNERS.items()
+            name: button(
+                f"Tune with {title}",
+                partial(self._adopt, name),
+                primary=True,
+                tip=f"Start Train from these rules. They must conclude a column of {targets}.",
+            )
+            for name, (title, targets) in TUNERS.items()
         }
         self._lay_out()
 
     def _lay_out(self) -> None:
-        named = label("Rules conclude"), self.concluded, label("Project"), self.projection
+        named = label("Rules conclude"), self.concluded, label("Projection"), self.projection
         choices = row(*named, self.merge, self.shorten, None, spacing=10)
         left = boxed(
             column(row(label("Projections on", "heading"), self.variable, None), (self.projections, 1))
@@ -82,30 +89,38 @@ class RulesView(QWidget):
         self.merge.setChecked(session.description.merge_twins)
         self.shorten.setChecked(session.description.shorten)
 
-    def show_description(self, found: Description | str | None) -> None:
-        """The rules, or why there are none. With None, others are on their way."""
-        is_ready = isinstance(found, Description)
-        self.keep_button.setEnabled(is_ready)
-        for name, tune in self.tune_buttons.items():
-            suited = is_ready and (name == "anfis" or found.system.class_output is not None)
-            tune.setEnabled(suited and bool(self.concluded.value))
-            needs = "classes" if name == "nefclass" else "numbers or classes"
-            tune.setToolTip(tooltip(f"Start Train from these rules. They must conclude a column of {needs}."))
+    def wait(self) -> None:
+        """Other rules are on their way. The old ones stay in view, but cannot be taken."""
+        for action in (self.keep_button, *self.tune_buttons.values()):
+            action.setEnabled(False)
+
+    def show_description(self, found: Description | None, problem: str) -> None:
+        """The rules, or why there are none."""
+        self._body.setVisible(found is not None)
         if found is None:
-            return
-        self.message.error(found if isinstance(found, str) else "")
-        self._body.setVisible(is_ready)
-        if isinstance(found, Description) and found is not self.description:
-            self._list(found)
-        self.description = found if isinstance(found, Description) else None
+            self.message.error(problem)
+        else:
+            self.message.say(words.one_conclusion(found))
+            concludes_column = bool(self.concluded.value)
+            self.keep_button.setEnabled(True)
+            self.tune_buttons["anfis"].setEnabled(concludes_column)
+            self.tune_buttons["nefclass"].setEnabled(
+                concludes_column and found.system.class_output is not None
+            )
+            if found is not self.description:
+                self._list(found)
+        self.description = found
         self._draw()
 
     def _list(self, found: Description) -> None:
         is_same = self.description and list(self.description.shadows) == list(found.shadows)
         self.variable.offer((name, name) for name in found.shadows)
         if not is_same:
-            self.variable.select(self._axes.names[0])
-        rows = [(str(n + 1), text, f"{found.losses[n].mean():.2f}") for n, text in enumerate(found.sentences)]
+            self.variable.select(self._axes.across)
+        rows = [
+            (str(cluster + 1), sentence, f"{found.losses[cluster].mean():.2f}")
+            for cluster, sentence in enumerate(found.sentences)
+        ]
         self.rules.show_rows(("cluster", "rule", "loss"), len(rows), rows.__getitem__, ("", "", LOSS))
         self.loss.setText(
             f"Projecting the {found.projection} membership loses {found.losses.mean():.2f} on average"
@@ -116,14 +131,17 @@ class RulesView(QWidget):
         if found := self.description:
             if name := self.variable.value:
                 self.projections.show_shadows(found.shadows[name], found.names[name])
-            if set(self._axes.names) <= {*found.analysis.centres(), None}:
-                self.losses.show_loss(found, *self._axes.names)
+            if self._axes.suit(found.analysis):
+                self.losses.show_loss(found, self._axes.across, self._axes.up)
 
     def _select(self, cluster: int | None) -> None:
         self.projections.select(cluster)
         self.losses.select(cluster)
         if cluster is None:
             self.rules.clearSelection()
+
+    def _adopt(self, learner: str = "") -> None:
+        self.adopted.emit(self.description, learner)
 
     def _set_options(self) -> None:
         options = replace(

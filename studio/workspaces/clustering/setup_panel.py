@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from ....engine.clustering.options import METHOD_TITLES, ClusterOptions
 from ....engine.folds import MAX_SEED
@@ -12,6 +12,7 @@ from ....projects.project import Project
 from ....projects.sessions.clustering import ClusteringSession
 from ....widgets.controls import boxed, column, label, row, tooltip
 from ....widgets.options_form import OptionsForm
+from ....widgets.tick_list import TickList
 from ...table_choice import TableChoice
 
 
@@ -36,11 +37,10 @@ class SetupPanel(QWidget):
         for field in (self.seed, self.options.fields["method"], self.options.fields["clusters"]):
             field.setFixedWidth(width)
         self.seed.valueChanged.connect(lambda seed: self._edit("Change the seed", seed=seed))
-        self.columns = QListWidget()
-        self.columns.setAccessibleName("Columns to cluster")
-        self.columns.setSpacing(2)
-        self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.columns.itemChanged.connect(self._tick)
+        self.columns = TickList("Columns to cluster")
+        self.columns.toggled.connect(
+            lambda: self._edit("Choose the columns to cluster", columns=self.columns.ticked)
+        )
         seed = row(label("Seed"), None, self.seed)
         self._choices = boxed(column(self.options, seed, label("Columns", "heading"), (self.columns, 1)))
         self.setLayout(column(label("Data", "heading"), self.table, (self._choices, 1)))
@@ -55,23 +55,10 @@ class SetupPanel(QWidget):
         if self.seed.value() != session.seed:
             with QSignalBlocker(self.seed):
                 self.seed.setValue(session.seed)
-        names, chosen = (usable_columns(table), set(chosen_columns(table, session))) if table else ([], set())
-        with QSignalBlocker(self.columns):
-            if names != [item.text() for item in self._items()]:
-                self.columns.clear()
-                self.columns.addItems(names)
-            for item in self._items():
-                item.setToolTip(tooltip(item.text()))
-                item.setCheckState(
-                    Qt.CheckState.Checked if item.text() in chosen else Qt.CheckState.Unchecked
-                )
-
-    def _items(self) -> list[QListWidgetItem]:
-        return [self.columns.item(place) for place in range(self.columns.count())]
-
-    def _tick(self) -> None:
-        ticked = (item.text() for item in self._items() if item.checkState() == Qt.CheckState.Checked)
-        self._edit("Choose the columns to cluster", columns=tuple(ticked))
+        if table:
+            self.columns.show_names(usable_columns(table), set(chosen_columns(table, session)))
+        else:
+            self.columns.show_names([], ())
 
     def _edit(self, text: str, **changes: object) -> None:
         self.edited.emit(text, replace(self._session, **changes))

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QTabWid
 
 from ....engine.clustering.analysis import Analysis
 from ....engine.clustering.description import Description
-from ....engine.errors import UserError
 from ....engine.runs import Recipe
 from ....projects.clustering import (
     chosen_columns,
@@ -26,6 +25,7 @@ from ... import cluster_wording as words
 from ... import dialogs
 from ...document import Document
 from ...engine_thread import EngineThread
+from ...latest_job import LatestAnswer
 from ...table_choice import TableChoice
 from ..base import Workspace
 from .axes import Axes
@@ -42,23 +42,22 @@ ADVICE = (
 def on_table(project: Project, key: int) -> Project:
     """Start on another table, by the same method."""
     before = project.clustering or ClusteringSession()
-    options = replace(before.options, clusters=None)
-    return (
-        project if before.table == key else replace(project, clustering=ClusteringSession(key, None, options))
-    )
+    if before.table == key:
+        return project
+    return replace(project, clustering=ClusteringSession(key, options=replace(before.options, clusters=None)))
 
 
 class ClusteringWorkspace(Workspace):
     def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__(document, engine)
-        self.clusterer = Clusterer(engine, self)
+        self.clusterer = Clusterer(engine, self._follow)
+        self._describing = LatestAnswer(engine, self._follow)
         self.setup, self.axes = SetupPanel(TableChoice(self, on_table)), Axes()
         self.clusters, self.rules = ClustersView(self.axes), RulesView(self.axes)
-        self.reset()
         parts = split(Qt.Orientation.Horizontal, (panel(self.setup), 250), (self._views(), 920))
         parts.setStretchFactor(1, 1)
         self.setLayout(column(parts))
-        for signal in (self.clusterer.changed, self.axes.changed, self.tabs.currentChanged):
+        for signal in (self.axes.changed, self.tabs.currentChanged):
             signal.connect(self._follow)
         for view in (self.setup, self.rules):
             view.edited.connect(self._edit)
@@ -81,7 +80,8 @@ class ClusteringWorkspace(Workspace):
         for view in (self.clusters, self.rules):
             view.setContentsMargins(0, 6, 0, 0)
         self.pages = QStackedWidget()
-        for page in (empty_view(ADVICE, self.open_button), QWidget(), self.tabs):
+        self._advice, self._blank = empty_view(ADVICE, self.open_button), QWidget()
+        for page in (self._advice, self._blank, self.tabs):
             self.pages.addWidget(page)
         self._heading = boxed(row((self.summary, 1), self.busy, self.export_button))
         return panel(self._heading, self.message, (self.pages, 1))
@@ -95,27 +95,26 @@ class ClusteringWorkspace(Workspace):
         return self.document.settled.tables.get(self.session.table or 0)
 
     def reset(self) -> None:
-        for part in (self.clusterer, self.axes, self.clusters):
+        for part in (self.clusterer, self._describing, self.axes, self.clusters):
             part.reset()
-        self._described: object = None
-        self._description: Description | str | None = None
 
     def refresh(self) -> None:
         table, session, clusterer = self.table, self.session, self.clusterer
         clusterer.follow(table, session)
         self.setup.show_session(self.document.settled, session)
         self._heading.setVisible(table is not None)
-        self.busy.setVisible(clusterer.job is not None)
+        self.busy.setVisible(clusterer.is_busy)
         self.export_button.setEnabled(clusterer.result is not None)
         self.message.error(clusterer.problem)
         if table is None or clusterer.problem:
             self.summary.setText("")
-            self.pages.setCurrentIndex(int(table is not None))
+            self.pages.setCurrentWidget(self._advice if table is None else self._blank)
         elif not clusterer.frames:
             # What was there before stays until the new run has something to show.
             self.summary.setText("Comparing numbers of clusters…")
-            self.pages.setCurrentIndex(max(self.pages.currentIndex(), 1))
-            self.rules.show_description(None)
+            if self.pages.currentWidget() is self._advice:
+                self.pages.setCurrentWidget(self._blank)
+            self.rules.wait()
         else:
             self._show(table, session, clusterer.frames[-1])
 
@@ -123,35 +122,24 @@ class ClusteringWorkspace(Workspace):
         self.summary.setText(words.headline(latest, session.options))
         if not latest.centres():
             self.message.error("All rows are alike in these columns, so they form one cluster.")
-            self.pages.setCurrentIndex(1)
+            self.pages.setCurrentWidget(self._blank)
             return
-        self.pages.setCurrentIndex(2)
+        self.pages.setCurrentWidget(self.tabs)
         self.axes.offer(latest)
         if self.tabs.currentWidget() is self.clusters:
             self.clusters.show_frames(self.clusterer.frames, known_classes(table, session))
         else:
-            self.rules.show_session(table, session)
-            self._describe(table, session, self.clusterer.result)
-            self.rules.show_description(self._description)
+            self._show_rules(table, session)
 
-    def _describe(self, table: Table, session: ClusteringSession, analysis: Analysis | None) -> None:
-        asked = analysis, session
-        if asked == self._described:
-            return
-        self._described, self._description = asked, None
-
-        def compute() -> Description | str | None:
-            try:
-                return analysis and description(table, session, analysis)
-            except UserError as error:
-                return str(error)
-
-        def show(found: Description | str | None) -> None:
-            if self._described is asked:
-                self._description = found
-                self._follow()
-
-        self.engine.live(self, compute, show)
+    def _show_rules(self, table: Table, session: ClusteringSession) -> None:
+        describing = self._describing
+        self.rules.show_session(table, session)
+        if analysis := self.clusterer.result:
+            describing.ask((analysis, session), lambda: description(table, session, analysis))
+        if analysis is None or describing.is_busy:
+            self.rules.wait()
+        else:
+            self.rules.show_description(describing.result, describing.problem)
 
     def _edit(self, text: str, session: ClusteringSession) -> None:
         self.document.edit(text, lambda project: replace(project, clustering=session))
@@ -160,10 +148,9 @@ class ClusteringWorkspace(Workspace):
         options = replace(self.session.options, clusters=count)
         self._edit("Change the number of clusters", replace(self.session, options=options))
 
-    def _adopt(self, learner: str) -> None:
-        table, session, found = self.table, self.session, self._description
-        if table is None or not isinstance(found, Description):
-            return
+    def _adopt(self, found: Description, learner: str) -> None:
+        table, session = self.table, self.session
+        assert table is not None
         read = table_for_rules(table, session)
         if read is not table:
             # The default columns go by the target, which is about to change.

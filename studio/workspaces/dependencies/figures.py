@@ -1,22 +1,18 @@
 """The network's drawing, for `fuzzystudio plot`."""
 
 from ....engine.errors import UserError, require
-from ....engine.graphical.network import DependencyNetwork
 from ....engine.graphical.queries import beliefs
-from ....projects.dependencies import learned
+from ....projects.dependencies import fingerprint, learned
 from ....projects.project import Project
 from ....widgets.dependency_graph import DependencyGraph
 from ....widgets.figure import Figure
 
 
-def neighbourhood(network: DependencyNetwork, *nodes: int) -> set[int]:
-    """These nodes, with their parents and their children."""
-    return set(nodes).union(*({*network.graph.pred[node], *network.graph.succ[node]} for node in nodes))
-
-
 def dependencies(project: Project, names: list[str]) -> Figure:
     session = project.dependencies
-    if session and not session.network and (table := project.tables.get(session.table or 0)):
+    table = project.tables.get(session.table or 0) if session else None
+    # The project may have been saved before the network had followed a change.
+    if session and table and table.has_rows and session.learned_from != fingerprint(table, session):
         session = learned(table, session)
     if not session or not (network := session.network):
         raise UserError(
@@ -25,7 +21,7 @@ def dependencies(project: Project, names: list[str]) -> Figure:
     for name in names:
         require(name in network.positions, f"The network has no node '{name}'")
     graph = DependencyGraph()
-    graph.set_network(network, neighbourhood(network, *map(network.positions.__getitem__, names)) or None)
+    graph.set_network(network, network.neighbourhood(*(network.positions[name] for name in names)) or None)
     graph.set_beliefs(beliefs(network, session.observed), session.observed)
     return graph
 

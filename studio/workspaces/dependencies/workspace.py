@@ -6,19 +6,19 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QWidget
 
-from ....engine.errors import UserError
 from ....engine.graphical.network import DependencyNetwork
-from ....engine.graphical.queries import Beliefs, Evidence, beliefs, shortfall
+from ....engine.graphical.queries import Evidence, beliefs, shortfall
 from ....engine.sentences import counted
+from ....projects.project import Project
 from ....projects.sessions.dependencies import DependenciesSession
 from ....widgets.controls import Message, boxed, button, column, empty_view, label, panel, row, split, tool
 from ....widgets.dependency_graph import DependencyGraph
 from ...document import Document
 from ...engine_thread import EngineThread
+from ...latest_job import LatestAnswer
 from ...table_choice import TableChoice
 from ..base import Workspace
-from .figures import neighbourhood
-from .learner import Learner, on_table
+from .learner import Learner
 from .node_panel import NodePanel
 from .setup_panel import SetupPanel
 
@@ -26,13 +26,25 @@ ADVICE = (
     "Find out which columns of a table depend on which.\nOpen a file, or choose one of the project's tables."
 )
 HINT = "Click a name to see its table, or a value to set it as evidence."
+ZOOM_STEP = 1.4
+# So many observed values are spelled out under the network.
+MOST_FACTS = 3
+
+
+def on_table(project: Project, key: int) -> Project:
+    """Start on another table, with the same search and measure."""
+    before = project.dependencies or DependenciesSession()
+    if before.table == key:
+        return project
+    return replace(project, dependencies=DependenciesSession(key, before.options))
 
 
 class DependenciesWorkspace(Workspace):
     def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__(document, engine)
-        self.learner = Learner(document, engine, self)
-        self.learner.changed.connect(self._follow)
+        self.learner = Learner(document, engine, self._follow)
+        # Its result is a network, and the beliefs in it.
+        self._query = LatestAnswer(engine, self._follow)
         self.reset()
         self.setup = SetupPanel(TableChoice(self, on_table))
         self.setup.edited.connect(self._edit)
@@ -57,24 +69,25 @@ class DependenciesWorkspace(Workspace):
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.progress_bar = QProgressBar(maximum=1000, textVisible=False)
         self.progress_bar.setFixedSize(110, 12)
-        self.stop_button = button("Stop", self.learner.stop, tip="Stop, and keep the edges found so far")
+        self.stop_button = button("Stop", self.learner.job.stop, tip="Stop, and keep the edges found so far")
         self.learn_button = button("Learn", self._learn, primary=True)
         self.neighbours = tool(
             "target",
             "Show only the selected node, its parents and its children",
             self.refresh,
             "Neighbours",
-            True,
+            toggle=True,
         )
-        self.zoom_in = tool("magnify-plus-outline", "Zoom in", lambda: self.graph.zoom(1.4))
-        self.zoom_out = tool("magnify-minus-outline", "Zoom out", lambda: self.graph.zoom(1 / 1.4))
+        self.zoom_in = tool("magnify-plus-outline", "Zoom in", lambda: self.graph.zoom(ZOOM_STEP))
+        self.zoom_out = tool("magnify-minus-outline", "Zoom out", lambda: self.graph.zoom(1 / ZOOM_STEP))
         self.fit_button = tool("fit-to-screen-outline", "Fit the network into view", self.graph.fit)
         self._tools = boxed(row(self.neighbours, self.zoom_out, self.zoom_in, self.fit_button, spacing=0))
         self.clear_button = button("Clear evidence", lambda: self._set_evidence("Clear the evidence", {}))
         self.open_button = button("Open a table…", self.setup.table.ask_for_file, primary=True)
         self.message = Message()
         self.pages = QStackedWidget()
-        for page in (empty_view(ADVICE, self.open_button), QWidget(), self.graph):
+        self._advice, self._blank = empty_view(ADVICE, self.open_button), QWidget()
+        for page in (self._advice, self._blank, self.graph):
             self.pages.addWidget(page)
         self._evidence_row = boxed(row((self.given, 1), self.clear_button))
         top = row((self.summary, 1), self.progress_bar, self.stop_button, self.learn_button, self._tools)
@@ -85,13 +98,10 @@ class DependenciesWorkspace(Workspace):
         return self.document.settled.dependencies or DependenciesSession()
 
     def reset(self) -> None:
-        self.learner.reset()
+        self.learner.job.reset()
+        self._query.reset()
         # The selected node, by name.
         self._selected = ""
-        self._asked: tuple[DependencyNetwork | None, Evidence] = None, {}
-        self._answered: DependencyNetwork | None = None
-        self._beliefs: Beliefs = ()
-        self._refusal = ""
 
     def open_file(self, path: Path) -> None:
         self.setup.table.read(path)
@@ -99,56 +109,46 @@ class DependenciesWorkspace(Workspace):
     def refresh(self) -> None:
         learner, session = self.learner, self.session
         learner.follow()
-        network, is_busy = session.network, learner.job is not None
+        network, is_busy, has_rows = session.network, learner.job.is_busy, bool(learner.wanted)
         self.setup.show_session(self.document.settled, session)
         for part in (self.progress_bar, self.stop_button):
             part.setVisible(is_busy)
         for part in (self._tools, self._evidence_row, self._details_panel):
             part.setVisible(network is not None)
-        self.progress_bar.setValue(round(1000 * learner.share))
-        is_unfinished = network.is_unfinished if network else not learner.problem
-        self.learn_button.setVisible(bool(learner.wanted) and is_unfinished and not is_busy)
-        self.pages.setCurrentIndex(2 if network else 1 if is_busy or learner.wanted else 0)
-        self.summary.setText(f"{learner.phase}…" if is_busy else _summary(network) if network else "")
+        self.progress_bar.setValue(round(self.progress_bar.maximum() * learner.progress.share))
+        was_stopped = network.is_unfinished if network else not learner.job.problem
+        self.learn_button.setVisible(has_rows and was_stopped and not is_busy)
+        self.summary.setText(f"{learner.progress.phase}…" if is_busy else _summary(network))
         if network:
-            self._show_network(network, session.observed)
-        if problem := learner.problem or (self._refusal if network else ""):
-            self.message.error(problem)
+            self.pages.setCurrentWidget(self.graph)
+            self._show_network(network)
+            self._show_beliefs(network, session.observed)
         else:
-            self.message.say(" ".join(network.warnings) if network else "")
+            self.pages.setCurrentWidget(self._blank if has_rows else self._advice)
+            self.message.error(learner.job.problem)
 
-    def _show_network(self, network: DependencyNetwork, evidence: Evidence) -> None:
-        selected = network.positions.get(self._selected)
-        is_narrowed = selected is not None and self.neighbours.isChecked()
-        self.graph.set_network(network, neighbourhood(network, selected or 0) if is_narrowed else None)
+    def _show_network(self, network: DependencyNetwork) -> None:
+        selected, part = network.positions.get(self._selected), None
+        if selected is not None and self.neighbours.isChecked():
+            part = network.neighbourhood(selected)
+        self.graph.set_network(network, part)
         self.graph.select(selected)
         self.details.show_node(network, selected)
-        if self._asked[0] is not network or self._asked[1] != evidence:
-            self._ask(network, evidence)
-        for view in (self.graph.set_beliefs, self.details.show_beliefs):
-            view(self._beliefs if self._answered is network else (), evidence)
-        facts = [
-            f"{network.nodes[at].name} is {network.nodes[at].values[value]}" for at, value in evidence.items()
-        ]
-        more = f" and {len(facts) - 3} more" if facts[3:] else ""
-        self.given.setText(f"Given that {' and '.join(facts[:3])}{more}." if facts else HINT)
-        self.clear_button.setEnabled(bool(facts))
 
-    def _ask(self, network: DependencyNetwork, evidence: Evidence) -> None:
-        def compute() -> tuple[Beliefs, str]:
-            try:
-                found = beliefs(network, evidence)
-            except UserError as error:
-                return (), str(error)
-            return found, shortfall(found)
-
-        def show(answer: tuple[Beliefs, str]) -> None:
-            if self._asked is question:
-                self._answered, (self._beliefs, self._refusal) = network, answer
-                self._follow()
-
-        self._asked = question = network, evidence
-        self.engine.live(self, compute, show)
+    def _show_beliefs(self, network: DependencyNetwork, evidence: Evidence) -> None:
+        self._query.ask((network, evidence), lambda: (network, beliefs(network, evidence)))
+        # Until the answer comes, the bars for earlier evidence stay, but not those of another network.
+        answered, found = self._query.result or (None, ())
+        if answered != network:
+            found = ()
+        self.graph.set_beliefs(found, evidence)
+        self.details.show_beliefs(found, evidence)
+        self.given.setText(_given(network, evidence) if evidence else HINT)
+        self.clear_button.setEnabled(bool(evidence))
+        if problem := self.learner.job.problem or self._query.problem or shortfall(found):
+            self.message.error(problem)
+        else:
+            self.message.say(" ".join(network.warnings))
 
     def _edit(self, text: str, session: DependenciesSession) -> None:
         self.document.edit(text, lambda project: replace(project, dependencies=session))
@@ -186,7 +186,17 @@ class DependenciesWorkspace(Workspace):
         self._edit(text, replace(self.session, evidence=evidence))
 
 
-def _summary(network: DependencyNetwork) -> str:
+def _given(network: DependencyNetwork, evidence: Evidence) -> str:
+    nodes = network.nodes
+    facts = [f"{nodes[index].name} is {nodes[index].values[value]}" for index, value in evidence.items()]
+    if len(facts) > MOST_FACTS:
+        facts[MOST_FACTS:] = [f"{len(facts) - MOST_FACTS} more"]
+    return f"Given that {' and '.join(facts)}."
+
+
+def _summary(network: DependencyNetwork | None) -> str:
+    if network is None:
+        return ""
     size = f"{len(network.nodes)} nodes, {counted(len(network.edges), 'edge')}"
     return f"Stopped early: {size}" if network.is_unfinished else f"{size}, {counted(network.rows, 'row')}"
 

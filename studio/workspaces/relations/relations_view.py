@@ -32,7 +32,7 @@ class UniverseForm(QWidget):
         self.count.setAccessibleName(f"Size of {letter}")
         self.count.setToolTip(tooltip("The number of elements"))
         self.elements = TextField(f"Elements of {letter}")
-        self.elements.setToolTip(tooltip("The elements' labels, separated by commas"))
+        self.elements.setToolTip(tooltip("The elements' labels, separated by commas or by semicolons"))
         self.degrees = MatrixEditor(f"The set on {letter}", SET_COLOUR)
         self.degrees.setToolTip(tooltip("A fuzzy set on these elements. Only a Cartesian product reads it."))
         self.degrees.setFixedHeight(2 * ROW_HEIGHT + 18)
@@ -46,12 +46,13 @@ class UniverseForm(QWidget):
 
     def show_universe(self, universe: Universe, is_read: bool) -> None:
         self.name.show_text(universe.name)
-        self.elements.show_text(", ".join(universe.elements))
+        has_commas = any("," in element for element in universe.elements)
+        self.elements.show_text(("; " if has_commas else ", ").join(universe.elements))
         with QSignalBlocker(self.count):
             self.count.setValue(len(universe.elements))
-        self.degrees.show_matrix(
-            ["set"], universe.elements, np.array([universe.degrees]), 1 if is_read else np.inf
-        )
+        # A set that no relation reads gets no shade.
+        top = 1 if is_read else np.inf
+        self.degrees.show_matrix(["set"], universe.elements, np.array([universe.degrees]), top)
         self.degrees.setEnabled(is_read)
 
 
@@ -97,9 +98,8 @@ class RelationsView(QWidget):
         grid.addWidget(panel(self.result_arrows), 2, 2)
         grid.setRowStretch(1, 4)
         grid.setRowStretch(2, 5)
-        settings = row(
-            label("Example", "muted"), self.example, label("   Composition", "muted"), self.composition, None
-        )
+        example = row(label("Example", "muted"), self.example)
+        settings = row(example, row(label("Composition", "muted"), self.composition), None, spacing=16)
         self.setLayout(column(settings, (grid, 1), panel(self.working)))
 
     def _connect(self) -> None:
@@ -115,7 +115,7 @@ class RelationsView(QWidget):
 
     def _connect_universe(self, place: int, form: UniverseForm) -> None:
         def relabel(text: str) -> None:
-            labels = [part.strip() for part in text.split(",") if part.strip()]
+            labels = [part.strip() for part in text.split(";" if ";" in text else ",") if part.strip()]
             self._edit("Change the elements", lambda chain: chain.with_elements(place, labels))
 
         form.elements.entered.connect(relabel)
@@ -155,7 +155,8 @@ class RelationsView(QWidget):
     def show_session(self, session: RelationsSession) -> None:
         self._session, chain = session, session.chain
         example = next((name for name, known in CHAINS.items() if known == chain), None)
-        self.example.offer([(name, name) for name in CHAINS] + [(None, "Your own")] * (example is None))
+        examples = [(name, name) for name in CHAINS]
+        self.example.offer(examples if example else [*examples, (None, "Your own")])
         self.example.select(example)
         self.composition.select(session.composition)
         is_product = [relation is None for relation in chain.relations]
@@ -172,19 +173,25 @@ class RelationsView(QWidget):
         """Pick out the strongest way behind the chosen cell of the composition, and show its working."""
         chain, composition = self._session.chain, self._session.composition
         source, target = max(self.result.currentRow(), 0), max(self.result.currentColumn(), 0)
-        strengths, first, second = chain.paths(source, target, composition), chain.matrix(0), chain.matrix(1)
-        via = int(strengths.argmax())
-        self.arrows.show_relations(
-            chain.universes, (first, second), (source, via, target) if strengths[via] else ()
-        )
+        strengths = chain.paths(source, target, composition)
+        way = (source, int(strengths.argmax()), target)
+        relations = chain.matrix(0), chain.matrix(1)
+        self.arrows.show_relations(chain.universes, relations, way if strengths.any() else ())
         self.result_arrows.show_relations(chain.universes[::2], (self.result.values,), (source, target))
+        self.working.setText(_working(chain, composition, source, target))
+
+
+def _working(chain: Chain, composition: Composition, source: int, target: int) -> str:
+    """How one degree of the composition comes about."""
+    strengths = chain.paths(source, target, composition)
+    if len(strengths) <= MOST_SPELLED:
         step = "min({:.4g}, {:.4g})" if composition == "max-min" else "{:.4g} × {:.4g}"
-        ways = map(step.format, first[source], second[:, target])
-        listed = ", ".join(
-            ways if len(strengths) <= MOST_SPELLED else (f"{value:.4g}" for value in strengths)
-        )
-        x, y, z = (
-            shortened(u.elements[i]) for u, i in zip(chain.universes, (source, via, target), strict=True)
-        )
-        verdict = f"The strongest way leads through {y}." if strengths[via] else "No way joins them."
-        self.working.setText(f"From {x} to {z}: max({listed}) = {strengths[via]:.4g}. {verdict}")
+        ways = map(step.format, chain.matrix(0)[source], chain.matrix(1)[:, target])
+    else:
+        ways = (f"{strength:.4g}" for strength in strengths)
+    start, through, end = (
+        shortened(universe.elements[element])
+        for universe, element in zip(chain.universes, (source, int(strengths.argmax()), target), strict=True)
+    )
+    verdict = f"The strongest way leads through {through}." if strengths.any() else "No way joins them."
+    return f"From {start} to {end}: max({', '.join(ways)}) = {strengths.max():.4g}. {verdict}"

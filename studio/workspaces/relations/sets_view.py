@@ -74,9 +74,11 @@ class SetsView(QWidget):
             card.setSizePolicy(card.sizePolicy().Policy.Ignored, card.sizePolicy().Policy.Ignored)
             grid.addWidget(card, *divmod(place, 3))
         settings = row(
-            *(label("Operators", "muted"), self.pair),
-            *(label("   A", "muted"), self.kinds[0], label("B", "muted"), self.kinds[1]),
-            *(None, label("Click a result to read its degree, or type x =", "muted"), self.probe),
+            row(label("Operators", "muted"), self.pair),
+            row(label("A", "muted"), self.kinds[0], label("B", "muted"), self.kinds[1]),
+            None,
+            row(label("Click a result to read its degree, or type x =", "muted"), self.probe),
+            spacing=16,
         )
         self.setLayout(column(settings, (grid, 1)))
 
