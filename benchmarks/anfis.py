@@ -22,6 +22,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
 import anfis_tables as tables
 import numpy as np
+from rule_learning import example
 from sklearn import datasets
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import LinearRegression
@@ -124,7 +125,7 @@ def auto_mpg():
     print("auto-mpg: 10-fold RMSE")
     errors = []
     for seed in range(3):
-        errors.append(compare(f"folds of seed {seed}", folds(tables.example("auto-mpg"), 10, seed))[0])
+        errors.append(compare(f"folds of seed {seed}", folds(example("auto-mpg"), 10, seed))[0])
         print()
     print(f"  mean {np.mean(errors):.3f}  target 2.75: {verdict(np.mean(errors) <= 2.75)}")
 
@@ -155,7 +156,7 @@ def others():
             (3, datasets.make_friedman3, 0.1),
         )
     }
-    cases |= {name: folds(tables.example(name), 5) for name in ("iris", "wisconsin-breast-cancer")}
+    cases |= {name: folds(example(name), 5) for name in ("iris", "wisconsin-breast-cancer")}
     for name, pairs in cases.items():
         compare(name.removesuffix("-breast-cancer"), pairs)
         print()

@@ -57,35 +57,34 @@ class Assessment:
         """The score, and what to hold it against."""
         known = ~np.isnan(self.actual)
         answered = known & ~np.isnan(self.predicted)
-        details = [
-            f"{self.unclassified.sum():,} {'unclassified' if self.classes else 'without a rule'}"
-        ] * bool(self.unclassified.any())
-        details += [f"{self.extrapolated.sum():,} out of range"] * bool(self.extrapolated.any())
-        if len(self.positions) < len(self.data):
-            details.append(f"a sample of {len(self.positions):,} rows")
         if not answered.any():
             name = self.system.outputs[self.output].name
             cause = "no row has an answer" if known.any() else f"no true '{name}' to score against"
-            return counted(len(self.data), "row"), ", ".join([cause, *details])
+            return counted(len(self.data), "row"), self._with_remarks(cause)
         if self.classes:
+            accuracy = 1 - self.wrong[known].mean()
             majority = np.unique(self.actual[known], return_counts=True)[1].max() / known.sum()
-            counts = f"{self.wrong.sum():,} of {known.sum():,} wrong"
-            return f"Accuracy {1 - self.wrong[known].mean():.1%}", ", ".join(
-                [counts, *details]
-            ) + f"; majority class {majority:.1%}"
+            counts = self._with_remarks(f"{self.wrong.sum():,} of {known.sum():,} wrong")
+            return f"Accuracy {accuracy:.1%}", f"{counts}; majority class {majority:.1%}"
         error, spread = np.sqrt(np.mean(self.residuals[answered] ** 2)), np.std(self.actual[answered])
-        return f"RMSE {number(error)}", ", ".join(
-            [counted(answered.sum(), "row"), *details]
-        ) + f"; the mean gets {number(float(spread))}"
+        counts = self._with_remarks(counted(answered.sum(), "row"))
+        return f"RMSE {number(error)}", f"{counts}; the mean gets {number(float(spread))}"
+
+    def _with_remarks(self, text: str) -> str:
+        if self.unclassified.any():
+            text += f", {self.unclassified.sum():,} {'unclassified' if self.classes else 'without a rule'}"
+        if self.extrapolated.any():
+            text += f", {self.extrapolated.sum():,} out of range"
+        if len(self.positions) < len(self.data):
+            text += f", a sample of {len(self.positions):,} rows"
+        return text
 
 
 def spread_over(count: int, most: int) -> Integers:
     """The positions of all rows or, if they are too many, of a sample that is the same every time."""
-    return (
-        np.arange(count)
-        if count <= most
-        else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
-    )
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
 def assess(system: Model, data: Dataset, output: int, most_rows: int) -> Assessment:

@@ -7,8 +7,9 @@ from typing import Literal
 import numpy as np
 
 from .arrays import Booleans, Floats, Integers
+from .encoding import encode_column
 from .errors import UserError
-from .model import Model
+from .model import Model, Variable
 
 Task = Literal["classes", "numbers"]
 
@@ -26,9 +27,6 @@ class Column:
 
     def recoded(self, categories: tuple[str, ...]) -> Floats:
         """The values as a variable with these categories (none: a numeric one) reads them."""
-        from .encoding import encode_column
-        from .model import Variable
-
         if categories == self.categories:
             return self.values
         reader = Variable(self.name, categories=categories)

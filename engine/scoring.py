@@ -17,6 +17,8 @@ from .shapes import ClassLabel
 
 # The flags of an answer that no rule backs clearly: a best guess, a fallback, or none at all.
 GUESSED = Flag.NO_RULE | Flag.TIED | Flag.UNDEFINED
+# The class of a rule that names none, as in an ANFIS classifier. It differs from the -1 of an unknown class.
+_NO_CLASS = -2
 
 
 @dataclass(frozen=True)
@@ -176,9 +178,11 @@ def rule_scores(system: Model, data: Dataset) -> tuple[RuleScore, ...]:
         return ()
     rows, targets = data.rows_for(system), data.targets_for(system)
     classes, index = scores_classes(system, data), system.class_output
-    # -2 marks a rule that names no class, as those of an ANFIS classifier: it shares the system's verdict.
     concluded = np.array(
-        [next((part.term for part in rule.consequents if part.output == index), -2) for rule in system.rules]
+        [
+            next((part.term for part in rule.consequents if part.output == index), _NO_CLASS)
+            for rule in system.rules
+        ]
     ).reshape(-1, 1)
     support, loss, performance = np.zeros((3, len(system.rules)))
     scored = np.flatnonzero(~np.isnan(targets).all(axis=1))
@@ -190,11 +194,13 @@ def rule_scores(system: Model, data: Dataset) -> tuple[RuleScore, ...]:
         leads = (strengths > 0) & (strengths >= strengths.max(axis=0, initial=0) * (1 - TIE_TOLERANCE))
         losses = np.nan_to_num(row_losses(system, data.take(block), result.values))
         if classes:
-            losses = np.where(concluded == -2, losses, concluded != targets[block, index])
+            # A rule that names no class shares the system's verdict.
+            losses = np.where(concluded == _NO_CLASS, losses, concluded != targets[block, index])
             if effects is not None:
                 # Such rules do not compete. Each is right in the rows of the class that it favours most.
-                leads, own = strengths >= 0.5, effects[:, np.nan_to_num(targets[block, index]).astype(int)]
-                losses = own < effects.max(axis=1, keepdims=True)
+                leads = strengths >= 0.5
+                on_true_class = effects[:, np.nan_to_num(targets[block, index]).astype(int)]
+                losses = on_true_class < effects.max(axis=1, keepdims=True)
             performance += (strengths * (1 - 2 * losses)).sum(axis=1)
         support += leads.sum(axis=1)
         loss += (leads * losses).sum(axis=1)

@@ -18,7 +18,7 @@ from .anfis_parts.optimisers import Epoch, Problem
 from .anfis_parts.options import AnfisOptions
 from .anfis_parts.plan import Plan, column_notes, make_plan, overfitting
 from .anfis_parts.premises import Premises
-from .anfis_parts.search import Search, pose, weigh_gaps
+from .anfis_parts.search import Search, Searching, pose, weigh_gaps
 
 T = TypeVar("T")
 
@@ -28,6 +28,8 @@ TUNING_ROWS = 8000
 # A large network gets a smaller draw, so that its arrays together hold about this many numbers.
 WORKING_NUMBERS = 60_000_000
 EPOCHS = {"projection": 40, "hybrid": 100, "gradient": 500}
+# The progress at which the search for rules ends, and that at which tuning does.
+SEARCHING, TUNING = 0.6, 0.95
 
 
 class _Reporter:
@@ -44,7 +46,7 @@ class _Reporter:
     def step(self, epoch: Epoch, phase: str, progress: float, is_best: bool = True) -> Step:
         step = self._step
         if step is None or epoch is not self._epoch:
-            system = self.exporter.system(epoch.model)
+            system = self.exporter.system(epoch.network)
             checked = scoring.error(system, self.validation) if self.validation else None
             step = Step(system, self._error(system, epoch), checked, step.best if step else system, phase, 0)
         best = step.system if is_best else step.best
@@ -59,13 +61,13 @@ class _Reporter:
             return float(np.sqrt(np.mean(np.mean(epoch.residuals**2, axis=1) * spreads**2)))
         return scoring.error(system, self.data)
 
-    def follow(self, search: Generator[tuple[Epoch, float], None, T]) -> Generator[Step, None, T]:
+    def follow(self, search: Searching[T]) -> Generator[Step, None, T]:
         while True:
             try:
                 epoch, done = next(search)
             except StopIteration as end:
                 return end.value
-            yield self.step(epoch, "Choosing the rules", 0.6 * done)
+            yield self.step(epoch, "Choosing rules", SEARCHING * done)
 
 
 def train(
@@ -83,21 +85,23 @@ def train(
     report.notes += tuple(_gap_notes(problem, plan))
 
     epochs = EPOCHS[options.optimiser] if options.epochs is None else options.epochs
-    begun, best = 0.6 if plan.searches else 0.15, None
+    begun = SEARCHING if plan.searches else 0.15
+    best = None
     for number, epoch in enumerate(_tune(problem, premises, options, epochs)):
         if best is None or epoch.expected_error < best.expected_error * (1 - 1e-6):
             best = epoch
-        progress = begun + (0.95 - begun) * number / (epochs + 1)
-        yield report.step(epoch, "Tuning the sets", progress, is_best=best is epoch)
+        progress = begun + (TUNING - begun) * number / (epochs + 1)
+        yield report.step(epoch, "Tuning sets", progress, is_best=best is epoch)
 
     assert best is not None
     if len(data) > draw:
         blocks = (scaling.sample(slice(first, first + draw)) for first in range(0, len(data), draw))
         samples = (block.with_gap_weight(problem.sample.gap_weight) for block in blocks)
-        for number, model in enumerate(solve_in_blocks(best.model, samples, best.ridge)):
-            best = best if model is None else replace(best, model=model)
-            yield report.step(best, "Fitting all rows", 0.95 + 0.05 * number * draw / (len(data) + draw))
-    report.notes += tuple(overfitting(best.model.coefficients.size + len(best.model.values), scaling))
+        for number, network in enumerate(solve_in_blocks(best.network, samples, best.ridge)):
+            best = best if network is None else replace(best, network=network)
+            done = number * draw / (len(data) + draw)
+            yield report.step(best, "Fitting all rows", TUNING + (1 - TUNING) * done)
+    report.notes += tuple(overfitting(best.network.coefficients.size + len(best.network.values), scaling))
     yield report.step(best, "Done", 1.0)
 
 
@@ -132,20 +136,19 @@ def _gap_notes(problem: Problem, plan: Plan) -> Iterator[str]:
     scaling = plan.scaling
     gaps = ~np.isfinite(scaling.data.rows)
     if numeric := int(gaps[:, scaling.varying].any(axis=1).sum()):
-        weight = problem.sample.gap_weight
-        fate = (
-            "in full"
-            if weight > 0.995
-            else f"at {weight:.0%} weight"
-            if weight > 0.005
-            else "at almost no weight"
-        )
+        fate = _in_words(problem.sample.gap_weight)
         yield (
             f"{counted(numeric, 'row')} with a missing number counted {fate} in the fit. A gap satisfies every "
             "condition on its input, and the equations read the column's mean in its place."
         )
     if symbolic := int(gaps[:, list(scaling.shares)].any(axis=1).sum()):
         yield f"{counted(symbolic, 'row')} with a missing category stayed in the fit, with the average offset."
+
+
+def _in_words(weight: float) -> str:
+    if weight > 0.995:
+        return "in full"
+    return f"at {weight:.0%} weight" if weight > 0.005 else "at almost no weight"
 
 
 LEARNER = Learner(

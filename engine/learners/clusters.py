@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -47,6 +47,13 @@ class Options(ClusterOptions):
     simplify: bool = option(True, "Keep it readable", "Leave out the inputs and conditions that do not help.")
 
 
+class _Trial(NamedTuple):
+    # The error plus the price of the rules.
+    cost: float
+    rules: ClusterRules
+    way: Projection
+
+
 def _counts(data: Dataset, options: Options) -> list[int]:
     if options.clusters:
         return [options.clusters]
@@ -73,7 +80,7 @@ def train(
     most = distinct_rows(points)
     counts = sorted({min(count, most) for count in _counts(sample, options)})
 
-    best: tuple[float, ClusterRules, Projection] | None = None
+    best: _Trial | None = None
     for number, count in enumerate(counts, 1):
         memberships = last(iterate(space, points, count, options, seed, TOLERANCE)).memberships
         tried = []
@@ -81,17 +88,17 @@ def train(
             shadows = [project(column, memberships, way, options.twins) for column in inputs]
             rules = ClusterRules.of(shadows, sample.targets, memberships)
             error = rules.error(weights, rules.strengths())
-            tried.append((error + RULE_PRICE * count * rules.price(error), rules, way))
-        found = min(tried, key=lambda entry: entry[0])
-        best = found if best is None or found[0] < best[0] else best
-        system = found[1].system(name, data.inputs, data.targets)
+            tried.append(_Trial(error + RULE_PRICE * count * rules.price(error), rules, way))
+        found = min(tried, key=lambda trial: trial.cost)
+        best = found if best is None or found.cost < best.cost else best
+        system = found.rules.system(name, data.inputs, data.targets)
         yield report.step(system, f"Projecting {counted(count, 'cluster')}", 0.95 * number / len(counts))
 
     assert best is not None
-    _, rules, way = best
+    rules = best.rules
     loss = projection_losses(rules.shadows, rules.memberships).mean()
     report.notes.append(
-        f"{counted(len(rules.memberships), 'cluster')} by {options.title}, projected by the {way} membership. "
+        f"{counted(len(rules.memberships), 'cluster')} by {options.title}, projected by the {best.way} membership. "
         f"The sets on the inputs miss the memberships by {loss:.2f} on average."
     )
     if options.simplify:
@@ -101,8 +108,10 @@ def train(
 
 def plan(data: Dataset, options: Options, start: System | None) -> str:
     counts = _counts(data, options)
-    rules = f"{counts[0]} to " * (counts[0] < counts[-1]) + counted(counts[-1], "cluster")
-    return f"{rules} by {options.title}, a rule each, from {rows_read(data, ROW_LIMIT)}"
+    rules = (
+        f"{counts[0]} to {counts[-1]} clusters" if counts[0] < counts[-1] else counted(counts[0], "cluster")
+    )
+    return f"{rules} by {options.title}, a rule each, from {rows_read(data, ROW_LIMIT)}."
 
 
 LEARNER = Learner(

@@ -58,7 +58,8 @@ def train(
     sample, row_weights = report.sample(ROW_LIMIT, seed)
     shares, classes = row_weights / len(sample), len(data.targets[0].categories)
     # With two classes, the first one's output mirrors the second's.
-    wanted = (sample.targets[0].values == np.arange(classes == 2, classes)[:, None]).astype(float)
+    learned = np.array([1]) if classes == 2 else np.arange(classes)
+    wanted = (sample.targets[0].values == learned[:, None]).astype(float)
     ranking, cap = ranked_inputs(sample), _rule_cap(data, options)
     terms = Terms(sample, sorted(ranking))
     rules = candidates(terms, ranking[: options.paired])
@@ -75,18 +76,8 @@ def train(
             yield report.step(system_of(network, data), "Tuning weights and sets", progress)
     degrees, _ = terms.degrees()
     network = _refitted(network, network.rules.exact(degrees), cap, wanted, shares, options.penalty)
-    # The weakest rule goes for as long as the others can make up for it.
-    while len(network.rules) > 1 and not options.rules:
-        fewer = replace(
-            network,
-            rules=network.rules.take(np.arange(len(network.rules) - 1)),
-            weights=network.weights[:, :-1],
-        )
-        fewer = _refitted(fewer, fewer.rules.exact(degrees), cap, wanted, shares, options.penalty)
-        gain = fewer.cross_entropy(degrees, wanted, shares) - network.cross_entropy(degrees, wanted, shares)
-        if gain > min(RULE_PRICE / len(sample), MAX_RULE_PRICE):
-            break
-        network = fewer
+    if not options.rules:
+        network = _pruned(network, wanted, shares, options.penalty)
     report.notes.append(f"Kept {len(network.rules)} of {counted(len(rules), 'candidate rule')}.")
     yield report.step(system_of(network, data), "Done", 1.0)
 
@@ -100,6 +91,21 @@ def _refitted(
     kept = strongest(weights, strengths, keep)
     biases += np.delete(weights, kept, axis=1) @ np.delete(strengths @ shares, kept)
     return Network(network.terms, network.rules.take(kept), weights[:, kept], biases)
+
+
+def _pruned(network: Network, wanted: Floats, shares: Floats, penalty: float) -> Network:
+    """The weakest rule, which is the last, goes for as long as the others can make up for it."""
+    degrees, _ = network.terms.degrees()
+    price = min(RULE_PRICE / len(shares), MAX_RULE_PRICE)
+    while len(network.rules) > 1:
+        rules = network.rules.take(np.arange(len(network.rules) - 1))
+        fewer = replace(network, rules=rules, weights=network.weights[:, :-1])
+        fewer = _refitted(fewer, rules.exact(degrees), len(rules), wanted, shares, penalty)
+        harm = fewer.cross_entropy(degrees, wanted, shares) - network.cross_entropy(degrees, wanted, shares)
+        if harm > price:
+            break
+        network = fewer
+    return network
 
 
 def _tune(network: Network, wanted: Floats, shares: Floats, options: Options) -> Iterator[int]:
@@ -122,7 +128,7 @@ def _tune(network: Network, wanted: Floats, shares: Floats, options: Options) ->
 
 def plan(data: Dataset, options: Options, start: System | None) -> str:
     rules, rows = counted(_rule_cap(data, options), "rule"), rows_read(data, ROW_LIMIT)
-    return f"Up to {rules} of one or two conditions, tuned for {counted(options.epochs, 'epoch')} on {rows}"
+    return f"Up to {rules} of one or two conditions, tuned for {counted(options.epochs, 'epoch')} on {rows}."
 
 
 LEARNER = Learner(

@@ -73,10 +73,12 @@ def _check_task(start: System, data: Dataset) -> None:
 def plan(data: Dataset, options: Options, start: System | None) -> str:
     effort = f"up to {counted(options.generations, 'generation')} of {options.population}"
     if not (start and start.rules):
-        return f"Rules by {RULE_FINDERS[data.task]} from {counted(len(data), 'row')}, then {effort}"
+        return f"Rules by {RULE_FINDERS[data.task]} from {counted(len(data), 'row')}, then {effort}."
     _check_task(start, data)
     genes = counted(int(np.count_nonzero(tunable(start, data, options).scales)), "parameter")
-    return f"{genes} of {counted(len(start.rules), 'rule')}, tuned on {counted(len(data), 'row')} in {effort}"
+    return (
+        f"{genes} of {counted(len(start.rules), 'rule')}, tuned on {counted(len(data), 'row')} in {effort}."
+    )
 
 
 LEARNER = Learner(

@@ -96,20 +96,20 @@ def train(
     epochs = descend(objective, objective.glorot(np.random.default_rng(seed)), options.rate, options.momentum)
     shown = shown_epochs(options.epochs, report.frames)
     pause = 1 + WORK_BETWEEN_STOPS // (len(sample) * weight_count(objective.widths))
-    epoch = next(epochs)
-    best = 0, epoch
-    yield (step := step_of(*best, "Gradient descent", 0.0))
+    best = epoch = next(epochs)
+    best_number = 0
+    yield (step := step_of(0, epoch, "Gradient descent", 0.0))
     for number, epoch in enumerate(islice(epochs, options.epochs), 1):
         progress = number / (options.epochs + 1)
-        if epoch.loss <= best[1].loss:
-            best = number, epoch
+        if epoch.loss <= best.loss:
+            best_number, best = number, epoch
         if number in shown:
             yield (step := step_of(number, epoch, "Gradient descent", progress))
         elif number % pause == 0:
             yield replace(step, progress=progress)
     if epoch.rate < options.rate:
         report.notes.append(f"The loss exploded, so the learning rate was lowered to {epoch.rate:.3g}.")
-    yield step_of(*best, "Lowest loss", 1.0)
+    yield step_of(best_number, best, "Lowest loss", 1.0)
 
 
 LEARNER = Learner(

@@ -8,7 +8,7 @@ from ..learning import Learner, Step
 from ..model import System
 from ..options import option
 from ..sentences import counted
-from .nefclass_parts.guided import Guide, row_limit, rule_cap
+from .nefclass_parts.guided import TERM_COUNTS, Guide, row_limit, rule_cap
 from .nefclass_parts.preparation import prepare
 from .shared_parts.sampling import rows_read
 
@@ -45,9 +45,9 @@ def train(
 
 def plan(data: Dataset, options: Options, start: System | None) -> str:
     rules = counted(rule_cap(data, options.max_rules), "rule")
-    terms = f"{options.terms} terms" if options.terms else "2 to 5 terms"
+    terms = options.terms or f"{min(TERM_COUNTS)} to {max(TERM_COUNTS)}"
     inputs, rows = counted(len(data.inputs), "input"), rows_read(data, row_limit(data))
-    return f"Up to {rules} over {inputs} with {terms} each, from {rows}"
+    return f"Up to {rules} over {inputs} with {terms} terms each, from {rows}."
 
 
 LEARNER = Learner(

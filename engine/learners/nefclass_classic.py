@@ -42,9 +42,7 @@ class Options(LearningOptions):
         "Automatic count",
         "Keep as many rules as it takes to cover the rows, whatever 'Most rules' says.",
     )
-    rate: float = option(
-        0.3, "Learning rate (σ)", "How far one row moves a set.", low=0, high=10, expert=True
-    )
+    rate: float = option(0.3, "Learning rate", "How far one row moves a set.", low=0, high=10, expert=True)
 
 
 def train(
@@ -108,7 +106,7 @@ def plan(data: Dataset, options: Options, start: System | None) -> str:
         "Enough rules" if options.automatic_count else f"Up to {counted(_rule_count(data, options), 'rule')}"
     )
     inputs = counted(min(len(data.inputs), MAX_INPUTS), "input")
-    return f"{rules} over {inputs} with {options.terms} terms each, from {rows_read(data, ROW_LIMIT)}"
+    return f"{rules} over {inputs} with {options.terms} terms each, from {rows_read(data, ROW_LIMIT)}."
 
 
 LEARNER = Learner(

@@ -18,9 +18,7 @@ from .nefclass_parts.set_learning import FunctionTrainer, LearningOptions, hold_
 
 @dataclass(frozen=True)
 class Options(LearningOptions, GridOptions):
-    rate: float = option(
-        0.05, "Learning rate (σ)", "How far one row moves a set.", low=0, high=10, expert=True
-    )
+    rate: float = option(0.05, "Learning rate", "How far one row moves a set.", low=0, high=10, expert=True)
     conjunction: Literal["product", "min"] = option(
         "product", "AND", "How a rule joins its conditions.", expert=True
     )

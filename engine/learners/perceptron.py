@@ -28,7 +28,7 @@ class Options:
     )
     rate: float = option(0.1, "Learning rate", "How far a row's error moves the weights.", low=1e-6, high=100)
     epochs: int = option(
-        100, "Epochs", "The most passes over the rows. It stops once every row is right.", low=1, high=10_000
+        100, "Most epochs", "Passes over the rows. It stops once every row is right.", low=1, high=10_000
     )
     standardise: bool = option(
         True,
@@ -82,12 +82,14 @@ def train(
         return float(np.average(row_losses(network, sample), weights=shares)), network
 
     # Where no line parts the classes the weights never settle, so the best so far are kept "in the pocket".
-    (lowest, pocket), pocketed = now(), 0
+    lowest, pocket = now()
+    pocketed = 0
     yield (step := replace(report.step(pocket, "Correcting", 0.0), epoch=0))
     for epoch in range(1, options.epochs + 1):
         order = random.permutation(len(sample)) if options.shuffle else slice(None)
         correct(weights, activation, signals[order], targets[order], options.rate * shares[order])
-        (wrong, network), progress = now(), epoch / (options.epochs + 1)
+        wrong, network = now()
+        progress = epoch / (options.epochs + 1)
         if wrong <= lowest:
             lowest, pocket, pocketed = wrong, network, epoch
         if not wrong:

@@ -65,7 +65,7 @@ def plan(data: Dataset, options: Options, start: System | None) -> str:
     rules = f"Induced rules of up to {counted(options.conditions, 'condition')}"
     if start and has_rules(start):
         rules = f"Your {counted(len(as_weighted(start)[0].rules), 'rule')}"
-    return f"{rules}, revised on {counted(len(data), 'row')} in up to {counted(options.epochs, 'epoch')}"
+    return f"{rules}, revised on {counted(len(data), 'row')} in up to {counted(options.epochs, 'epoch')}."
 
 
 LEARNER = Learner(

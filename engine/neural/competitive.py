@@ -81,11 +81,8 @@ def compete(columns: tuple[Column, ...], options: CompetitionOptions) -> Competi
     }[options.start]
     shown = np.concatenate([random.permutation(len(rows)) for _ in range(options.epochs)])
     rates = options.rate * (1 - options.fading * np.arange(len(shown)) / len(shown))
-    units, winners, moves = (
-        start.copy(),
-        np.empty(len(shown), dtype=int),
-        np.empty((len(shown), len(columns))),
-    )
+    units = start.copy()
+    winners, moves = np.empty(len(shown), dtype=int), np.empty((len(shown), len(columns)))
     for turn, (point, rate) in enumerate(zip(points[shown], rates, strict=True)):
         ways = point - units
         winner = winners[turn] = (ways * ways).sum(axis=1).argmin()

@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Floats
 from ..flags import describe
 from ..sentences import counted, number, shown_value
+from ..variables import Variable
 from .activations import ACTIVATIONS
 from .network import NeuralNetwork, weight_count
 
@@ -18,17 +19,17 @@ def shape(widths: tuple[int, ...]) -> str:
 
 def unit_names(network: NeuralNetwork) -> list[list[str]]:
     """Layer by layer, the input units first."""
-    first = [
-        variable.name if unit.category is None else f"{variable.name} is {variable.categories[unit.category]}"
-        for unit in network.input_units
-        for variable in [network.inputs[unit.input]]
-    ]
+    first = [_input_name(network.inputs[unit.input], unit.category) for unit in network.input_units]
     hidden, count = [], 0
     for width in network.widths[1:-1]:
         hidden.append([f"h{count + place}" for place in range(1, width + 1)])
         count += width
     last = network.outputs[0].classes or [output.name for output in network.outputs]
-    return [first, *hidden, list(last[network.shares_a_unit :])]
+    return [first, *hidden, list(last[1:] if network.shares_a_unit else last)]
+
+
+def _input_name(variable: Variable, category: int | None) -> str:
+    return variable.name if category is None else f"{variable.name} is {variable.categories[category]}"
 
 
 def unit_equations(network: NeuralNetwork, digits: int = 3) -> list[str]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from anfis_tables import (
-    example,
     friedman,
     halves,
     mackey_glass,
@@ -17,6 +16,7 @@ from anfis_tables import (
     wave,
 )
 from places import EXAMPLES
+from rule_learning import example
 
 from fuzzystudio.engine.dataset import Column, Dataset
 from fuzzystudio.engine.errors import UserError

@@ -7,7 +7,7 @@ import pytest
 from anfis_tables import table, wave
 
 from fuzzystudio.engine.dataset import Column
-from fuzzystudio.engine.learners.anfis_parts.consequents import Design, Fit, Model, Ridge, choose_ridge
+from fuzzystudio.engine.learners.anfis_parts.consequents import Design, Fit, Network, Ridge, choose_ridge
 from fuzzystudio.engine.learners.anfis_parts.export import Exporter
 from fuzzystudio.engine.learners.anfis_parts.layouts import clusters, grid
 from fuzzystudio.engine.learners.anfis_parts.optimisers import StepSize
@@ -65,7 +65,7 @@ def test_outputs_and_gradients_are_those_of_the_exported_system(layout, degree, 
     coefficients = random.normal(size=(2, len(design.columns)))
 
     def outputs(values):
-        system = Exporter(scaling).system(Model(premises, values, coefficients))
+        system = Exporter(scaling).system(Network(premises, values, coefficients))
         return ((system.evaluate(scaling.data.rows) - scaling.target_means) / scaling.target_spreads).T
 
     held_part = design.sample.targets - design.targets
@@ -86,7 +86,7 @@ def test_two_rules_that_fire_at_0_6_and_0_2(tsukamoto, consequents, expected):
     design, coefficients = Design(premises, premises.start, scaling.sample()), np.array([consequents], float)
     assert design.strengths[:, 1] == pytest.approx([0.6, 0.2])
     assert (coefficients @ design.columns)[0, 1] == pytest.approx(expected)
-    system = Exporter(scaling).system(Model(premises, premises.start, coefficients))
+    system = Exporter(scaling).system(Network(premises, premises.start, coefficients))
     assert system.evaluate([[4]])[0, 0] == pytest.approx(expected)
 
 

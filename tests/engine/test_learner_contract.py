@@ -126,7 +126,8 @@ def test_every_size_is_valid_and_the_plan_is_one_line(name, task):
     for size in ({}, *learner.sizes):
         options = make_options(learner.options, size)
         if learner.plan:
-            assert len(learner.plan(table(task, 400), options, None).splitlines()) == 1
+            (line,) = learner.plan(table(task, 400), options, None).splitlines()
+            assert line.endswith(".")
 
 
 @every_case

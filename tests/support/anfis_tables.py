@@ -1,10 +1,9 @@
 """Tables for the ANFIS tests and benchmark."""
 
 import numpy as np
-from places import EXAMPLES
+from rule_learning import example
 
 from fuzzystudio.engine.dataset import Column, Dataset
-from fuzzystudio.projects.tables import read_table
 
 
 def table(target, **inputs):
@@ -14,10 +13,6 @@ def table(target, **inputs):
 
 def numbered(columns, target):
     return table(target, **{f"x{number}": values for number, values in enumerate(columns, 1)})
-
-
-def example(name):
-    return read_table(EXAMPLES / f"{name}.csv").dataset()
 
 
 def halves(data, count):

@@ -36,7 +36,7 @@ class Ridge:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Network:
     """A whole network. The coefficients have shape (outputs, free rules × features)."""
 
     premises: Premises
@@ -140,8 +140,8 @@ class Fit:
         self.loss = float(np.sum(self.residuals**2) + np.sum(self.coefficients @ penalty * self.coefficients))
 
     @cached_property
-    def model(self) -> Model:
-        return Model(self.design.premises, self.design.values, self.coefficients)
+    def network(self) -> Network:
+        return Network(self.design.premises, self.design.values, self.coefficients)
 
     @cached_property
     def basis(self) -> Floats:
@@ -227,15 +227,15 @@ def choose_ridge(design: Design, common: float | None) -> tuple[RidgeChoice, flo
     return RidgeChoice(*ridges), float(errors[chosen[-1]])
 
 
-def solve_in_blocks(model: Model, samples: Iterable[Sample], ridge: Ridge) -> Iterator[Model | None]:
-    """Fit the consequents to more rows than one design can hold. Yields None after each block, then the model."""
-    size = model.coefficients.shape[1]
-    gram, moments, penalty = np.zeros((size, size)), np.zeros(model.coefficients.shape), 0.0
+def solve_in_blocks(network: Network, samples: Iterable[Sample], ridge: Ridge) -> Iterator[Network | None]:
+    """Fit the consequents to more rows than one design can hold. Yields None for each block, then the network."""
+    size = network.coefficients.shape[1]
+    gram, moments, penalty = np.zeros((size, size)), np.zeros(network.coefficients.shape), 0.0
     for sample in samples:
-        design = Design(model.premises, model.values, sample)
+        design = Design(network.premises, network.values, sample)
         gram += design.gram
         moments += design.targets @ design.columns.T
         penalty = design.penalty(ridge)
         yield None
     whitener = _whitener(gram + penalty)
-    yield Model(model.premises, model.values, moments @ whitener.T @ whitener)
+    yield Network(network.premises, network.values, moments @ whitener.T @ whitener)

@@ -18,7 +18,7 @@ from ...shapes import (
     Singleton,
     TermShape,
 )
-from .consequents import Model
+from .consequents import Network
 from .premises import Layout, Premises
 from .scaling import Scaling
 
@@ -53,11 +53,13 @@ class Exporter:
                 expansion[number, position[raised]] += earlier[part] / axis.spread
         return expansion
 
-    def system(self, model: Model) -> System:
-        premises, scaling = model.premises, self.scaling
-        layout, inputs = premises.layout, premises.inputs_at(model.values)
-        shape = len(model.coefficients), len(premises.free_rules), scaling.coefficients_per_rule
-        coefficients = np.where(np.abs(model.coefficients) < NEGLIGIBLE, 0, model.coefficients).reshape(shape)
+    def system(self, network: Network) -> System:
+        premises, scaling = network.premises, self.scaling
+        layout, inputs = premises.layout, premises.inputs_at(network.values)
+        shape = len(network.coefficients), len(premises.free_rules), scaling.coefficients_per_rule
+        coefficients = np.where(np.abs(network.coefficients) < NEGLIGIBLE, 0, network.coefficients).reshape(
+            shape
+        )
         coefficients = coefficients * scaling.target_spreads[:, None, None]
         coefficients[..., 0] += scaling.target_means[:, None]
         # A classifier's first output is its verdict, and the rules conclude the scores that follow it.

@@ -85,15 +85,11 @@ def clusters(scaling: Scaling, sample: Sample, inputs: Sequence[int], count: int
         if group.max() > 0:
             sets = [(centre[group == g].mean(), width[group == g].mean()) for g in range(group.max() + 1)]
             terms[index] = _terms(scaling, index, sets, shape)
-    rules = tuple(
-        Rule(
-            all_of(*(Condition(i, term) for i, term in zip(inputs, row, strict=True) if i in terms)),
-            (),
-            1.0,
-            "learned",
-        )
+    antecedents = (
+        all_of(*(Condition(index, term) for index, term in zip(inputs, row, strict=True) if index in terms))
         for row in combinations.tolist()
     )
+    rules = tuple(Rule(antecedent, (), origin="learned") for antecedent in antecedents)
     return _layout(scaling, terms, (*rules, CATCH_ALL) if terms and is_bounded(shape) else rules)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from .consequents import EXACT, Design, Fit, Model, Ridge, RidgeChoice, choose_ridge
+from .consequents import EXACT, Design, Fit, Network, Ridge, RidgeChoice, choose_ridge
 from .premises import Premises
 from .scaling import Sample
 
@@ -24,7 +24,7 @@ RIDGE_EVERY = {"projection": 8, "hybrid": 20}
 
 @dataclass(frozen=True, eq=False)
 class Epoch:
-    model: Model
+    network: Network
     ridge: Ridge
     # Standardised, and weighted as in the fit, with shape (outputs, rows).
     residuals: Floats
@@ -33,7 +33,9 @@ class Epoch:
 
     @classmethod
     def of(cls, fit: Fit, row_errors: Floats | None = None) -> "Epoch":
-        return cls(fit.model, fit.ridge, fit.residuals, fit.row_errors if row_errors is None else row_errors)
+        return cls(
+            fit.network, fit.ridge, fit.residuals, fit.row_errors if row_errors is None else row_errors
+        )
 
     @property
     def expected_error(self) -> float:
@@ -191,7 +193,7 @@ def gradient_descent(problem: Problem, premises: Premises, epochs: int, step_siz
     for _ in range(epochs + 1):
         residuals = design.targets - coefficients @ design.columns
         errors = np.mean(residuals**2, axis=0)
-        yield Epoch(Model(premises, design.values, coefficients), ridge, residuals, errors)
+        yield Epoch(Network(premises, design.values, coefficients), ridge, residuals, errors)
         step.record(float(errors.sum()))
         by_premise = np.einsum("opr,or->p", design.jacobian(coefficients), residuals)
         by_coefficient = residuals @ design.columns.T - coefficients @ design.penalty(ridge)

@@ -22,7 +22,7 @@ class AnfisOptions:
         None, "Sets per input", "Asks for a grid with this many sets on each input.", low=2, high=50
     )
     shape: Literal["bell", "gaussian", "triangle", "trapezoid"] = option(
-        "bell", "Shape of the sets", "The membership function of new sets."
+        "bell", "Shape of sets", "The membership function of new sets."
     )
     consequent: Literal["auto", "sugeno", "tsukamoto"] = option(
         "auto",
@@ -39,7 +39,12 @@ class AnfisOptions:
         expert=True,
     )
     epochs: int | None = option(
-        None, "Epochs", "The most epochs of tuning. With 0 the sets stay.", low=0, high=100_000, expert=True
+        None,
+        "Most epochs",
+        "Passes that tune the sets. With 0 they stay where they are.",
+        low=0,
+        high=100_000,
+        expert=True,
     )
     ridge: float | None = option(
         None,

@@ -194,9 +194,9 @@ class Premises:
     def _support(self, entry: _Set, values: Floats) -> tuple[float, float]:
         if isinstance(entry.tuned, StraightSet):
             corners = values[entry.place]
-            return corners[0] if entry.tuned.rises else -math.inf, corners[
-                -1
-            ] if entry.tuned.falls else math.inf
+            left = corners[0] if entry.tuned.rises else -math.inf
+            right = corners[-1] if entry.tuned.falls else math.inf
+            return left, right
         shape = entry.tuned.shape_at(values[entry.place]) if entry.tuned else entry.term.shape
         assert isinstance(shape, Shape)
         axis = self.scaling.axes[entry.input]

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
 from ...arrays import Floats
-from .consequents import EXACT, Design, Fit, Model, choose_ridge
+from .consequents import EXACT, Design, Fit, Network, choose_ridge
 from .layouts import clusters, grid, is_bounded
 from .optimisers import Epoch, Problem, clearly_better, variable_projection
 from .options import SetShape
@@ -26,6 +27,11 @@ PRICE_OF_SIZE = {"numbers": 0.01, "classes": 0.05}
 PRICE_OF_DOUBT = 3.0
 # A candidate's say in the consensus falls by e for each gap in log error of this, divided by the rows.
 CLOSE_RACE = 10.0
+
+
+T = TypeVar("T")
+# It yields often, each time the best network so far and the share of the search that is done.
+Searching = Generator[tuple[Epoch, float], None, T]
 
 
 def pose(scaling: Scaling, sample: Sample, ridge: float | None) -> Problem:
@@ -67,17 +73,12 @@ class Candidate:
 
 
 class Search:
-    """Its generators yield often, each time the best network so far and the share of the search that is done."""
-
     def __init__(self, plan: Plan, problem: Problem) -> None:
         self.plan, self.problem, self.scaling = plan, problem, plan.scaling
         self.shape: SetShape = plan.options.shape
         self.regression = self._assess(grid(self.scaling, {}, self.shape))
-        self.best = self.regression
-        fit = problem.fit(self.best.premises, self.best.premises.start)
-        self.epoch, self._plain = Epoch.of(fit), fit.model
-        self._plain_errors = fit.row_errors
-        self._residuals = fit.residuals
+        self._plain = problem.fit(self.regression.premises, self.regression.premises.start)
+        self.best, self.epoch = self.regression, Epoch.of(self._plain)
 
     def _candidate(self, premises: Premises, error: float) -> Candidate:
         size = math.log2(1 + sum(len(rule.conditions) for rule in premises.layout.rules))
@@ -109,19 +110,17 @@ class Search:
             sizes = np.sum(features**2, axis=1) * np.sum(targets**2) + EXACT
             return np.sum((features @ targets.T) ** 2, axis=1) / sizes
 
-        merit = association(centred, sample.targets) + association(centred**2, self._residuals)
-        merit += association(centred, self._residuals**2 - np.mean(self._residuals**2, axis=1, keepdims=True))
+        residuals = self._plain.residuals
+        merit = association(centred, sample.targets) + association(centred**2, residuals)
+        merit += association(centred, residuals**2 - np.mean(residuals**2, axis=1, keepdims=True))
         return sorted(varying[position] for position in np.argsort(-merit.round(9), kind="stable")[:count])
 
-    def ranked_inputs(
-        self, count: int, texts: bool = False
-    ) -> Generator[tuple[Epoch, float], None, list[int]]:
+    def ranked_inputs(self, count: int, texts: bool = False) -> Searching[list[int]]:
         """The inputs on which a split into low and high, or into categories, helps most."""
         inputs = list(self._screened(max(count, SCREENED_INPUTS)))
         most = min(MAX_SPLIT_CATEGORIES, self.plan.rules) if texts else 0
-        inputs += [index for index in self.scaling.shares if 2 <= self._set_limit(index) <= most][
-            :SCREENED_INPUTS
-        ]
+        splittable = [index for index in self.scaling.shares if 2 <= self._set_limit(index) <= most]
+        inputs += splittable[:SCREENED_INPUTS]
         costs = {}
         for index in inputs:
             costs[index] = self._assess(grid(self.scaling, self._refined({}, index), self.shape)).cost
@@ -171,9 +170,7 @@ class Search:
                 count = min(round(count * 1.45), most) if count < most else most + 1
                 yield candidate
 
-    def _corrections(
-        self, candidates: list[Candidate]
-    ) -> Generator[tuple[Epoch, float], None, dict[Candidate, float]]:
+    def _corrections(self, candidates: list[Candidate]) -> Searching[dict[Candidate, float]]:
         """Factors on the errors of the leading candidates.
 
         In a close race the least error is mostly luck. The leaders' average prediction is steadier, so each is
@@ -195,22 +192,32 @@ class Search:
             for leader, miss in misses.items()
         }
 
-    def _later_error(self, model: Model) -> float:
+    def _later_error(self, network: Network) -> float:
         """On the last fifth of the rows, with the equations fitted to those before.
 
         Leaving one row out tests interpolation, but a series with a trend asks a model to extrapolate.
         """
         sample = self.problem.sample
         earlier = np.arange(len(sample)) < len(sample) * 4 // 5
-        fit = replace(self.problem, sample=sample.take(earlier)).fit(model.premises, model.values)
-        later = Design(model.premises, model.values, sample.take(~earlier))
+        fit = replace(self.problem, sample=sample.take(earlier)).fit(network.premises, network.values)
+        later = Design(network.premises, network.values, sample.take(~earlier))
         return float(np.mean((later.targets - fit.coefficients @ later.columns) ** 2))
 
-    def run(self) -> Generator[tuple[Epoch, float], None, Premises]:
+    def run(self) -> Searching[Premises]:
         """Assess many untuned structures, tune the best few for a moment, and return the winner, untuned."""
         yield self.epoch, 0.0
         if self.plan.rules < 2 or self.regression.error < 10 * EXACT:
             return self.regression.premises
+        candidates = yield from self._untuned()
+        corrections = yield from self._corrections(candidates)
+        yield from self._race(_finalists(candidates, corrections), corrections)
+        if self.scaling.data.ordered and self._later_error(self.epoch.network) > self._later_error(
+            self._plain.network
+        ):
+            return self.regression.premises
+        return self.best.premises
+
+    def _untuned(self) -> Searching[list[Candidate]]:
         inputs = (yield from self.ranked_inputs(SHORTLIST, texts=self.plan.source == "search"))[:SHORTLIST]
         sources = [self._grids(inputs)] if self.plan.source == "search" else []
         if self.plan.source == "clusters" or not is_bounded(self.shape):
@@ -222,13 +229,10 @@ class Search:
                     candidates.append(candidate)
                 assessed += 1
                 yield self.epoch, 0.2 + 0.4 * assessed / (assessed + 20)
-        corrections = yield from self._corrections(candidates)
-        candidates.sort(key=lambda entry: round(entry.cost + math.log(corrections.get(entry, 1)), 4))
-        # A small structure gains most from tuning, so the best of each size class gets its chance.
-        leaders = {}
-        for candidate in candidates:
-            leaders.setdefault((len(candidate.premises.layout.rules) - 1).bit_length(), candidate)
-        finalists = list(dict.fromkeys([*candidates[:3], *leaders.values()]))[:FINALISTS]
+        return candidates
+
+    def _race(self, finalists: list[Candidate], corrections: dict[Candidate, float]) -> Searching[None]:
+        """Tune each for a moment, and keep as `best` the cheapest that clearly beats the regression."""
         limit = self.plan.options.epochs
         epochs = TRIAL_EPOCHS if limit is None else min(TRIAL_EPOCHS, limit)
         for number, finalist in enumerate(finalists):
@@ -236,9 +240,15 @@ class Search:
                 tuned = self._candidate(
                     finalist.premises, epoch.expected_error * corrections.get(finalist, 1)
                 )
-                if tuned.cost < self.best.cost and clearly_better(epoch.row_errors, self._plain_errors):
+                if tuned.cost < self.best.cost and clearly_better(epoch.row_errors, self._plain.row_errors):
                     self.best, self.epoch = tuned, epoch
                 yield self.epoch, 0.6 + 0.4 * number / len(finalists)
-        if self.scaling.data.ordered and self._later_error(self.epoch.model) > self._later_error(self._plain):
-            return self.regression.premises
-        return self.best.premises
+
+
+def _finalists(candidates: list[Candidate], corrections: dict[Candidate, float]) -> list[Candidate]:
+    """The three cheapest and, as a small structure gains most from tuning, the cheapest of each size class."""
+    ranking = sorted(candidates, key=lambda entry: round(entry.cost + math.log(corrections.get(entry, 1)), 4))
+    leaders: dict[int, Candidate] = {}
+    for candidate in ranking:
+        leaders.setdefault((len(candidate.premises.layout.rules) - 1).bit_length(), candidate)
+    return list(dict.fromkeys([*ranking[:3], *leaders.values()]))[:FINALISTS]

@@ -10,7 +10,17 @@ import numpy as np
 
 from ...arrays import Floats
 from ...columns import Axis
-from ...shapes import Bell, Gaussian, LeftShoulder, RightShoulder, Shape, Trapezoid, Triangle
+from ...shapes import (
+    Bell,
+    FuzzySet,
+    Gaussian,
+    LeftShoulder,
+    RightShoulder,
+    Shape,
+    TermShape,
+    Trapezoid,
+    Triangle,
+)
 
 MIN_WIDTH = 0.01
 MAX_WIDTH = 2.0
@@ -20,7 +30,7 @@ STEEPNESS = (1.0, 10.0)
 class TunableSet(ABC):
     """A shape as a vector of parameters."""
 
-    def __init__(self, shape: Shape, axis: Axis) -> None:
+    def __init__(self, shape: FuzzySet, axis: Axis) -> None:
         self.shape, self.axis = shape, axis
         names = shape.parameters
         # Which parameters move when the set slides along its axis.
@@ -30,7 +40,7 @@ class TunableSet(ABC):
         )
         self.start = (np.array([*names.values()]) - self.slides * axis.low) / self._units
 
-    def shape_at(self, values: Floats) -> Shape:
+    def shape_at(self, values: Floats) -> FuzzySet:
         """The set in the user's units."""
         return type(self.shape)(*(values * self._units + self.slides * self.axis.low).tolist())
 
@@ -94,7 +104,7 @@ class BellSet(TunableSet):
 class StraightSet(TunableSet):
     """A triangle, a trapezoid or a shoulder. Its parameters are its corners."""
 
-    def __init__(self, shape: Shape, axis: Axis) -> None:
+    def __init__(self, shape: FuzzySet, axis: Axis) -> None:
         super().__init__(shape, axis)
         self.rises, self.falls = not isinstance(shape, LeftShoulder), not isinstance(shape, RightShoulder)
         last = len(self.start) - 1
@@ -133,14 +143,14 @@ class StraightSet(TunableSet):
 class StretchedSet(TunableSet):
     """Any other shape. It keeps its form, and slides and stretches about its peak."""
 
-    def __init__(self, shape: Shape, axis: Axis) -> None:
+    def __init__(self, shape: FuzzySet, axis: Axis) -> None:
         super().__init__(shape, axis)
         self.origin = shape.peak
         self.reach = (shape.knots[-1] - shape.knots[0]) / 2
         self.start = np.array([self.origin - axis.low, self.reach]) / axis.span
         self.slides = np.array([1.0, 0.0])
 
-    def shape_at(self, values: Floats) -> Shape:
+    def shape_at(self, values: Floats) -> FuzzySet:
         stretch = float(values[1] / self.start[1])
         return self.shape.rescaled(
             stretch, float(self.axis.low + values[0] * self.axis.span - stretch * self.origin)
@@ -156,7 +166,7 @@ class StretchedSet(TunableSet):
         return [by_centre, by_centre * (x - values[0]) / values[1]]
 
 
-def tunable(shape: object, axis: Axis) -> TunableSet | None:
+def tunable(shape: TermShape, axis: Axis) -> TunableSet | None:
     """None for a shape with no peak or no width to tune: a formula, a singleton."""
     match shape:
         case Gaussian():

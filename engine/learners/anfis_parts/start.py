@@ -138,8 +138,9 @@ class _Adoption:
         if (corners[1] <= low) == (corners[-2] >= high):
             return term
         self.notes.append("Sets at the edge of a range became shoulders, so that the system extrapolates.")
-        shoulder = LeftShoulder(*corners[-2:]) if corners[1] <= low else RightShoulder(*corners[:2])
-        return with_shape(term, shoulder)
+        if corners[1] <= low:
+            return with_shape(term, LeftShoulder(corners[-2], corners[-1]))
+        return with_shape(term, RightShoulder(corners[0], corners[1]))
 
     def _antecedent(self, compound: Compound, number: int) -> Compound:
         def moved(part: Condition | Compound) -> Condition | Compound:

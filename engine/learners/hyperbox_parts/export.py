@@ -39,6 +39,7 @@ class Axes:
 
 
 def _numeric_set(core: Floats, support: Floats) -> LeftShoulder | RightShoulder | Trapezoid:
+    # Subtracting from 0 never gives the -0 that a minus sign would.
     left, low, high, right = 0 - float(support[0]), 0 - float(core[0]), float(core[1]), float(support[1])
     if np.isinf(left):
         return LeftShoulder(high, right)

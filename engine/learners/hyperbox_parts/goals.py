@@ -50,11 +50,10 @@ class Levels:
     def __init__(self, whole: Column, target: Column, count: int) -> None:
         axis = Axis.of(whole)
         self._values, self._mean = target.values, axis.mean
-        self._peaks, self._spacing = (
-            np.linspace(*axis.range, count),
-            (axis.range[1] - axis.range[0]) / (count - 1),
-        )
+        self._peaks = np.linspace(*axis.range, count)
+        self._spacing = (axis.range[1] - axis.range[0]) / (count - 1)
         self.labels = self._nearest_peak(target.values)
+        # The squared error of rounding to the nearest peak.
         self._unit = self._spacing**2 / 12
         terms = tuple(
             Term(name, Triangle(peak - self._spacing, peak, peak + self._spacing))
@@ -74,10 +73,8 @@ class Levels:
         size = min(errors, key=errors.__getitem__)
         self._unit = max(self._unit, errors[size])
         # The median keeps the rows at a step, which a mean would take for noise.
-        trusted = (
-            self._nearest_peak(np.median(np.column_stack([around[:, :size], self._values]), axis=1))
-            == self.labels
-        )
+        medians = np.median(np.column_stack([around[:, :size], self._values]), axis=1)
+        trusted = self._nearest_peak(medians) == self.labels
         return trusted if trusted.any() else ~trusted
 
     def loss(self, degrees: Floats) -> float:

@@ -54,7 +54,7 @@ def rule_cap(options: BoxOptions, labels: int) -> int:
 
 def plan_line(data: Dataset, options: BoxOptions, labels: int) -> str:
     boxes, inputs = counted(rule_cap(options, labels), "box"), counted(len(data.inputs), "input")
-    return f"Up to {boxes} over {inputs}, from {rows_read(data, ROW_LIMIT)}"
+    return f"Up to {boxes} over {inputs}, from {rows_read(data, ROW_LIMIT)}."
 
 
 def train_boxes(
@@ -71,22 +71,23 @@ def train_boxes(
     inputs = [input_variable(column) for column in data.inputs]
     goals = [goal_of(*targets, weights) for targets in zip(data.targets, sample.targets, strict=True)]
     # Until its turn, an output has one box for anything.
-    anything = np.empty((1, 2, 0))
-    graphs = [
-        Graph(
-            goal.output,
-            Axes(sample, []),
-            Boxes(np.array([np.bincount(goal.labels).argmax()]), anything, anything),
-        )
-        for goal in goals
-    ]
+    graphs = [_one_box(goal, sample) for goal in goals]
     for index, goal in enumerate(goals):
         own = replace(sample, targets=(sample.targets[index],))
-        for graphs[index], phase, share in _learn(own, goal, options, seed, report):
+        for graph, phase, share in _learn(own, goal, options, seed, report):
+            graphs[index] = graph
             yield report.step(system_of(name, inputs, graphs), phase, 0.99 * (index + share) / len(goals))
     system = system_of(name, inputs, graphs)
     report.notes += _idle_inputs(system)
     yield report.step(system, "Done", 1.0)
+
+
+def _one_box(goal: Goal, data: Dataset) -> Graph:
+    """A box without bounds, for the most frequent label."""
+    no_axes = np.empty((1, 2, 0))
+    return Graph(
+        goal.output, Axes(data, []), Boxes(np.array([np.bincount(goal.labels).argmax()]), no_axes, no_axes)
+    )
 
 
 def _learn(
@@ -111,14 +112,12 @@ def _learn(
     for phase, share in _grow(growth, rows, options.epochs, report):
         yield Graph(goal.output, axes, growth.boxes), phase, GROWING * share
     pruning = Pruning(growth.boxes, axes.points, len(goal.output.terms), goal.loss)
-    price = options.simplify * options.penalty * math.sqrt(len(data)) / 16
+    # In rows. It grows as the gain that luck alone gives a box does, and is 1 for 256 rows.
+    price = options.penalty * math.sqrt(len(data)) / 16 if options.simplify else 0.0
     rounds = pruning.rounds(price, rule_cap(options, len(goal.output.terms)), rows, goal.labels[rows])
     for number, _ in enumerate(rounds, 1):
-        yield (
-            Graph(goal.output, axes, pruning.boxes),
-            "Pruning",
-            GROWING + (1 - GROWING) * number / MAX_ROUNDS,
-        )
+        share = GROWING + (1 - GROWING) * number / MAX_ROUNDS
+        yield Graph(goal.output, axes, pruning.boxes), "Pruning", share
 
 
 def _grow(growth: Growth, rows: Integers, epochs: int, report: Reporter) -> Iterator[tuple[str, float]]:

@@ -34,7 +34,7 @@ def classifier_result(scaffold: Scaffold, base: RuleBase, examples: Examples) ->
     for rule, performance in zip(base.rules, base.performances(examples), strict=True):
         if rule.fixed and performance < 0:
             scaffold.note(
-                f"{scaffold.mention(base, rule)} is kept, but fires more on other classes than on its own."
+                f"{scaffold.mentions[rule.number]} is kept, but fires more on other classes than on its own."
             )
     served = {rule.label for rule in base.rules}
     names = [f"'{scaffold.outputs[0].classes[at]}'" for at in np.unique(examples.classes) if at not in served]

@@ -16,6 +16,7 @@ from ...sentences import counted
 from ..shared_parts.sampling import rows_read
 from .preparation import Preparation
 from .rule_base import Draft, Examples, RuleBase
+from .scaffold import Scaffold
 from .sets import Sets, ShapeName, partition
 
 ROW_LIMIT = 5_000
@@ -164,17 +165,21 @@ class Grid:
             cells = self._cells(inputs, examples)
             conclusions = self._conclusions(cells, examples).T.tolist()
             for antecedent, concluded in zip(cells.antecedents.tolist(), conclusions, strict=True):
-                for given in self.scaffold.given:
-                    if set(given.sets) <= set(antecedent) and (
-                        given.fixed or len(given.sets) == len(antecedent)
-                    ):
-                        concluded = [
-                            -1 if own >= 0 else term
-                            for own, term in zip(given.conclusions, concluded, strict=True)
-                        ]
+                settled = self._settled_outputs(antecedent)
+                concluded = [-1 if output in settled else term for output, term in enumerate(concluded)]
                 if max(concluded) >= 0:
                     rules.append(Draft(tuple(sorted(antecedent)), tuple(concluded)))
         return RuleBase(self.sets, tuple(rules), self.output_sets)
+
+    def _settled_outputs(self, antecedent: list[int]) -> set[int]:
+        """Those that a rule of the user's concludes: one for this very cell, or a locked one that includes it."""
+        return {
+            output
+            for given in self.scaffold.given
+            if set(given.sets) <= set(antecedent) and (given.fixed or len(given.sets) == len(antecedent))
+            for output, term in enumerate(given.conclusions)
+            if term >= 0
+        }
 
 
 def find_rules(
@@ -199,9 +204,8 @@ def find_rules(
 
     lowest, best = np.inf, None
     for done, grid in enumerate(grids):
-        chosen, error = (
-            (usable, grid.held_out_error(usable, folds)) if options.inputs == "all" else ([], np.inf)
-        )
+        chosen = usable if options.inputs == "all" else []
+        error = grid.held_out_error(chosen, folds) if chosen else np.inf
         waiting = [owner for owner in usable if owner not in chosen]
         while waiting:
             errors = {owner: grid.held_out_error([*chosen, owner], folds) for owner in waiting}
@@ -216,15 +220,19 @@ def find_rules(
         if best is None or error < WORTHWHILE * lowest:
             lowest, best = error, grid.rule_base(sorted(chosen), examples)
     assert best is not None
+    _note_omissions(scaffold, best, usable, options)
+    return best
+
+
+def _note_omissions(scaffold: Scaffold, base: RuleBase, usable: list[int], options: GridOptions) -> None:
     named = {
-        scaffold.axes[owner].variable.name for owner in usable if owner not in best.sets.owner[best.used]
+        scaffold.axes[owner].variable.name for owner in usable if owner not in base.sets.owner[base.used]
     }
     if named and options.inputs == "useful":
         listed = ", ".join(sorted(named)) if len(named) <= 8 else f"{len(named):,} inputs"
         scaffold.note(f"No rule uses {listed}: adding one did not lower the error on held-out rows.")
-    if len(best.rules) >= options.max_rules:
+    if len(base.rules) >= options.max_rules:
         scaffold.note(f"The rules are limited to the {options.max_rules:,} that fire most.")
-    return best
 
 
 def grid_plan(data: Dataset, options: GridOptions, start: System | None) -> str:
@@ -234,4 +242,4 @@ def grid_plan(data: Dataset, options: GridOptions, start: System | None) -> str:
     )
     inputs = ("" if options.inputs == "all" else "at most ") + counted(len(data.inputs), "input")
     terms = options.terms or f"{min(TERM_COUNTS)} to {max(TERM_COUNTS)}"
-    return f"Up to {rules} over {inputs} with {terms} terms each, from {rows_read(data, ROW_LIMIT)}"
+    return f"Up to {rules} over {inputs} with {terms} terms each, from {rows_read(data, ROW_LIMIT)}."

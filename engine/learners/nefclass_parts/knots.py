@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Integers
 from .rule_base import Examples, RuleBase
 from .search import SHARPNESS
-from .sets import GAUSSIAN, GAUSSIAN_REACH, SPLINE, VERTICAL
+from .sets import GAUSSIAN, GAUSSIAN_REACH, SPLINE, VERTICAL, Sets
 
 STEPS = 60
 RATE = 0.02
@@ -135,18 +135,24 @@ def loss_and_gradient(base: RuleBase, examples: Examples, class_count: int) -> t
         slopes.append(by_output[rule.label, rows])
     (weakest, rows), slope = np.concatenate(places, axis=1), np.concatenate(slopes)
     degree, weakest = degrees[weakest, rows], used[weakest]
-    x, profile = examples.values[sets.column[weakest], rows], sets.profile[weakest]
-    falling = x > sets.corners[weakest, 2]
-    top, foot = sets.corners[weakest, 1 + falling], sets.corners[weakest, 3 * falling]
+    gradient = _by_corner(sets, weakest, examples.values[sets.column[weakest], rows], degree, slope)
+    return float(2 * (1 - roots) @ examples.weights), gradient
+
+
+def _by_corner(sets: Sets, indices: Integers, values: Floats, degrees: Floats, slopes: Floats) -> Floats:
+    """Carry the loss's slopes by the degrees of these sets, at these values, back to the corners of all sets."""
+    profile, falling = sets.profile[indices], values > sets.corners[indices, 2]
+    top_corner, foot_corner = np.where(falling, 2, 1), np.where(falling, 3, 0)
+    top, foot = sets.corners[indices, top_corner], sets.corners[indices, foot_corner]
     width = np.where(np.abs(top - foot) < VERTICAL, np.inf, top - foot)
-    height = (x - foot) / width
-    slope = np.where(profile == SPLINE, slope * 4 * np.minimum(height, 1 - height), slope)
-    slope = np.where(profile == GAUSSIAN, slope * degree * GAUSSIAN_REACH**2 * (1 - height), slope)
+    height = (values - foot) / width
+    slopes = np.where(profile == SPLINE, slopes * 4 * np.minimum(height, 1 - height), slopes)
+    slopes = np.where(profile == GAUSSIAN, slopes * degrees * GAUSSIAN_REACH**2 * (1 - height), slopes)
     gradient = np.zeros(sets.corners.size)
-    for corner, share in ((1 + falling, height), (3 * falling, 1 - height)):
-        pull = np.where(np.isnan(x), 0, -slope * share / width)
-        gradient += np.bincount(4 * weakest + corner, pull, len(gradient))
-    return float(2 * (1 - roots) @ examples.weights), gradient.reshape(-1, 4)
+    for corner, share in ((top_corner, height), (foot_corner, 1 - height)):
+        pull = np.where(np.isnan(values), 0, -slopes * share / width)
+        gradient += np.bincount(4 * indices + corner, pull, len(gradient))
+    return gradient.reshape(-1, 4)
 
 
 def tune(

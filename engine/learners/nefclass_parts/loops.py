@@ -18,6 +18,8 @@ GAUSSIAN_REACH = 2.3548200450309493
 MARGIN = 0.02
 # How far a foot may lie beyond the limits of the peaks.
 OVERHANG = 0.5
+# The columns of the room in which a function's loops work, which has a row for each output.
+VALUE, STRENGTH, FALLBACK, SQUARES = range(4)
 
 # The loops allocate nothing, and counting references to their arrays would take most of their time.
 _SETTINGS: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
@@ -90,13 +92,10 @@ def move(corners: Floats, near: Neighbours, limits: Limits, index: int, shift: f
     tied_down = (before >= 0 and near.pinned[before]) or (after >= 0 and near.pinned[after])
     if near.pinned[index] or (limits.sum_to_one and (tied_down or (limits.symmetric and inner))):
         return
-    left, top_left, top_right, right = (
-        corners[index, 0],
-        corners[index, 1],
-        corners[index, 2],
-        corners[index, 3],
-    )
+    left, top_left = corners[index, 0], corners[index, 1]
+    top_right, right = corners[index, 2], corners[index, 3]
     peak, core = (top_left + top_right) / 2, (top_right - top_left) / 2
+    # Where the peak and each foot may go: no set passes a neighbour, and each overlaps them.
     low, high, spacing = limits.lowest, limits.highest, near.spacing[index]
     left_low, left_high = low - OVERHANG, math.inf
     right_low, right_high = -math.inf, high + OVERHANG
@@ -119,6 +118,7 @@ def move(corners: Floats, near: Neighbours, limits: Limits, index: int, shift: f
             corners[index, 1], corners[index, 2] = top_left, top_right
         interlock(corners, near, index)
         return
+    # The feet follow, and each flank keeps a width. One that began out of bounds gets no further out.
     left_high = min(max(left_high, left), first - min(MARGIN, top_left - left))
     right_low = max(min(right_low, right), last + min(MARGIN, right - top_right))
     left_low, right_high = min(left_low, left), max(right_high, right)
@@ -262,8 +262,7 @@ def classifier_score(
 
 @part
 def weighted_peaks(rules: Rules, corners: Floats, outputs: Floats) -> None:
-    """Fill each row of `outputs` with that output's value and its rules' total strength. An output that no rule
-    gives takes the fallback in its third column."""
+    """Fill in each output's value, or its fallback, and its rules' total strength."""
     for output in range(len(outputs)):
         total = moment = 0.0
         for rule in range(len(rules.strengths)):
@@ -271,7 +270,8 @@ def weighted_peaks(rules: Rules, corners: Floats, outputs: Floats) -> None:
             if rules.strengths[rule] > 0 and term >= 0:
                 total += rules.strengths[rule]
                 moment += rules.strengths[rule] * (corners[term, 1] + corners[term, 2]) / 2
-        outputs[output, 0], outputs[output, 1] = moment / total if total > 0 else outputs[output, 2], total
+        outputs[output, VALUE] = moment / total if total > 0 else outputs[output, FALLBACK]
+        outputs[output, STRENGTH] = total
 
 
 @compiled
@@ -301,10 +301,10 @@ def function_epoch(
             for output in range(len(outputs)):
                 term = rules.conclusions[rule, output]
                 if term >= 0:
-                    miss = targets[at, output] - outputs[output, 0]
-                    lead = (corners[term, 1] + corners[term, 2]) / 2 - outputs[output, 0]
+                    miss = targets[at, output] - outputs[output, VALUE]
+                    lead = (corners[term, 1] + corners[term, 2]) / 2 - outputs[output, VALUE]
                     pull += miss if lead > 1e-9 else -miss if lead < -1e-9 else 0.0
-                    shift = rate * miss * strength / outputs[output, 1]
+                    shift = rate * miss * strength / outputs[output, STRENGTH]
                     move(corners, output_near, output_limits, term, shift, 0.0)
             if weakest >= 0:
                 x = rows[at, sets.column[weakest]]
@@ -322,10 +322,10 @@ def function_squares(
     outputs: Floats,
     corners: Floats,
 ) -> None:
-    """Add each output's squared error to the fourth column of `outputs`."""
+    """Add each output's squared errors to its `SQUARES`."""
     for at in range(len(rows)):
         fire(sets, rules, rows[at])
         weighted_peaks(rules, corners, outputs)
         for output in range(len(outputs)):
-            miss = targets[at, output] - outputs[output, 0]
-            outputs[output, 3] += weights[at] * miss * miss
+            miss = targets[at, output] - outputs[output, VALUE]
+            outputs[output, SQUARES] += weights[at] * miss * miss

@@ -63,10 +63,11 @@ class Prior:
         self._read_inputs(start)
         self._read_outputs(start)
         for number, rule in enumerate(start.rules, 1):
+            mention = self.scaffold.mentions[number] = f"Your rule {number} ({sentence(start, rule)})"
             try:
                 draft = self._draft(start, rule, number)
             except _UnusableError as reason:
-                self.scaffold.note(f"Your rule {number} ({sentence(start, rule)}) cannot be used: {reason}.")
+                self.scaffold.note(f"{mention} cannot be used: {reason}.")
             else:
                 (self.scaffold.given if rule.enabled else self.scaffold.disabled).append(draft)
 
@@ -183,7 +184,7 @@ class Prior:
         if not rule.enabled:
             return Draft((), conclusions, source, verbatim=True, number=number)
         self.scaffold.note(
-            f"Your rule {number} ({sentence(start, rule)}) and its sets stay as they are: training changes "
+            f"{self.scaffold.mentions[number]} and its sets stay as they are: training changes "
             f"only rules that join plain conditions by AND ({self.scaffold.conjunction})."
         )
         for index in named:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator
 from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,11 +18,12 @@ from .sets import GAUSSIAN, TABLE
 TRIALS = 5
 TRIAL_EPOCHS = 10
 TRIAL_LOOK_AHEAD = 3
-# A large rule base loses one rule or term in this many at a step, not a single one.
+# A large rule base loses two rules in this many at a step, not a single one.
 BULK = 40
 # Pruning ends after this many evaluations of a condition, which is some ten seconds.
 WORK_LIMIT = 2.5e9
 
+T = TypeVar("T")
 Method = Callable[[RuleBase], Iterator[list[Draft]]]
 
 
@@ -148,7 +150,8 @@ def _without(base: RuleBase, unwanted: set[int]) -> list[Draft]:
     return [rule if rule.fixed else rule.without(unwanted) for rule in base.rules]
 
 
-def _groups(ranking: list, bulk: int = BULK) -> Iterator[list]:
+def _groups(ranking: list[T], bulk: int = BULK) -> Iterator[list[T]]:
+    """The ranking in pieces: single entries, or in a long one two for every `bulk`."""
     size = max(len(ranking) // bulk * 2, 1)
     return (ranking[first : first + size] for first in range(0, len(ranking), size))
 

@@ -42,6 +42,8 @@ class Scaffold:
     # The user's rules: those that take part, and those that they have switched off.
     given: list[Draft] = field(default_factory=list)
     disabled: list[Draft] = field(default_factory=list)
+    # By its number, each of their rules as they wrote it: a box's sets are renamed as they move.
+    mentions: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     _terms: dict[tuple[int, int], tuple[object, Term]] = field(default_factory=dict)
     _best: tuple[RuleBase, System] | None = None
@@ -75,9 +77,11 @@ class Scaffold:
         kept = {rule.number: rule for rule in base.rules}
         for rule in self.given:
             if rule.number not in kept:
-                self.note(f"{self.mention(base, rule)} was left out: the data are fitted as well without it.")
+                self.note(
+                    f"{self.mentions[rule.number]} was left out: the data are fitted as well without it."
+                )
             elif kept[rule.number] != rule:
-                self.note(f"{self.mention(base, rule)} became: {self.wording(base, kept[rule.number])}.")
+                self.note(f"{self.mentions[rule.number]} became: {self.wording(base, kept[rule.number])}.")
         if not any(axis.varies for axis in self.axes):
             self.note("No input has two different values, so there is nothing to learn from.")
         return self.step(base, base, "Done", 1.0)
@@ -85,9 +89,6 @@ class Scaffold:
     def wording(self, base: RuleBase, rule: Draft) -> str:
         system = self.system(base.with_rules([rule]))
         return sentence(system, system.rules[0])
-
-    def mention(self, base: RuleBase, rule: Draft) -> str:
-        return f"Your rule {rule.number} ({self.wording(base, rule)})"
 
     def system(self, base: RuleBase) -> System:
         drafts = [*base.rules, *self.disabled]

@@ -24,6 +24,8 @@ PAIR_LEAD = 4.0
 FRESH_LOOKS = 6
 # Costs are rounded, so that rounding errors never choose between equals.
 DECIMALS = 7
+# An edit that saves less than this is not made.
+LEAST_GAIN = 1e-5
 # Arrays of this many numbers stay in the processor's cache.
 BLOCK = 32_768
 
@@ -180,9 +182,8 @@ class Search:
         counts = np.bincount(self.examples.classes, self.examples.weights)
         present = [label for label in np.argsort(-counts, kind="stable").tolist() if counts[label]]
         served = {rule.label for rule in self.base.rules}
-        waiting = [label for label in present if label not in served][
-            : max(rule_cap - len(self.base.rules), 0)
-        ]
+        room = max(rule_cap - len(self.base.rules), 0)
+        waiting = [label for label in present if label not in served][:room]
         stale: dict[int, float] = {}
         while waiting:
             label, change = _most_promising(waiting, self._new_rule, stale, np.inf)
@@ -204,9 +205,9 @@ class Search:
         stale: dict[int, float] = {}
         while open_rules := {slot: rule for slot, rule in enumerate(slots) if rule and not rule.fixed}:
             slot, change = _most_promising(
-                list(open_rules), lambda slot: self._best_edit(open_rules[slot]), stale, -1e-5
+                list(open_rules), lambda slot: self._best_edit(open_rules[slot]), stale, -LEAST_GAIN
             )
-            if change.cost >= -1e-5:
+            if change.cost >= -LEAST_GAIN:
                 return
             slots[slot] = change.rule
             self._adopt([rule for rule in slots if rule], [open_rules[slot].label])

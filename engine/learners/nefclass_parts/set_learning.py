@@ -15,6 +15,8 @@ from .scaffold import Scaffold
 
 # A batch moves the sets as far as this many average rows would. The plain sum would grow with the table.
 BATCH_ROWS = 200
+# What pruning may add to the lowest error: a share of the rows for classes, and of the RMSE for numbers.
+TOLERATED_ROWS, TOLERATED_RMSE = 0.002, 0.02
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,9 @@ class LearningOptions:
     prune_rules: bool = option(True, "Prune rules", "Drop a whole rule.", expert=True)
     prune_terms: bool = option(True, "Prune terms", "Drop one condition from one rule.", expert=True)
     prune_sets: bool = option(True, "Prune fuzzy sets", "Drop a very fuzzy set from all rules.", expert=True)
-    epochs: int = option(100, "Epochs", "The most passes over the rows.", low=0, high=10_000, expert=True)
+    epochs: int = option(
+        100, "Most epochs", "Passes over the rows that move the sets.", low=0, high=10_000, expert=True
+    )
     look_ahead: int = option(
         10, "Look-ahead", "Stop after this many epochs without a new best.", low=1, high=10_000, expert=True
     )
@@ -172,7 +176,7 @@ class ClassifierTrainer(Trainer):
         return base.performances(self.examples)
 
     def tolerated(self, lowest: float) -> float:
-        return lowest + 0.002 * self.judges.weights.sum()
+        return lowest + TOLERATED_ROWS * self.judges.weights.sum()
 
     def strata(self) -> Integers:
         return self.examples.classes
@@ -206,8 +210,10 @@ class FunctionTrainer(Trainer):
         return min(0.1, 0.8 / max(terms - 1, 1))
 
     def _room(self) -> Floats:
-        room = np.zeros((len(self._fallbacks), 4))
-        room[:, 2] = self._fallbacks
+        from .loops import FALLBACK, SQUARES
+
+        room = np.zeros((len(self._fallbacks), SQUARES + 1))
+        room[:, FALLBACK] = self._fallbacks
         return room
 
     def run_epoch(self, base: RuleBase, rules: Rules, order: Integers, rate: float) -> None:
@@ -221,19 +227,19 @@ class FunctionTrainer(Trainer):
             self.finish_batch(*outputs)
 
     def score(self, base: RuleBase, rules: Rules) -> Score:
-        from .loops import function_squares
+        from .loops import SQUARES, function_squares
 
         assert base.output_sets is not None
         room, judges = self._room(), self.judges
         sets, corners = Memberships.of(base.sets), base.output_sets.corners
         function_squares(sets, rules, *judges.by_row, judges.weights, room, corners)
-        return Score(round(float(np.sqrt(room[:, 3].mean() / judges.weights.sum())), 10), 0.0)
+        return Score(round(float(np.sqrt(room[:, SQUARES].mean() / judges.weights.sum())), 10), 0.0)
 
     def performances(self, base: RuleBase) -> Floats:
         return np.round(base.strengths(self.examples.values, self.product) @ self.examples.weights, 9)
 
     def tolerated(self, lowest: float) -> float:
-        return min(1.02 * lowest, self._first.error)
+        return min((1 + TOLERATED_RMSE) * lowest, self._first.error)
 
     def strata(self) -> Integers:
         return quantile_bins(self.examples.targets[0])

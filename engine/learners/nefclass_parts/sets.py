@@ -32,6 +32,8 @@ STRAIGHT, SPLINE, GAUSSIAN, TABLE, GIVEN = range(5)
 GAUSSIAN_REACH = 2.3548200450309493
 # The width that stands in for a vertical flank's.
 VERTICAL = 1e-12
+# For so many terms below the middle, their grades of "low". Those of "high" mirror them.
+_GRADES = {1: [""], 2: ["very ", ""], 3: ["very ", "", "rather "], 4: ["extremely ", "very ", "", "rather "]}
 
 
 @dataclass(frozen=True)
@@ -191,9 +193,7 @@ def term_names(count: int) -> list[str]:
     """Names by position: low, medium, high and so on."""
     if count > 9:
         return [f"level {index + 1}" for index in range(count)]
-    grades = [[""], ["very ", ""], ["very ", "", "rather "], ["extremely ", "very ", "", "rather "]][
-        count // 2 - 1
-    ]
+    grades = _GRADES[count // 2]
     middle = ["medium"] * (count % 2)
     return [f"{grade}low" for grade in grades] + middle + [f"{grade}high" for grade in reversed(grades)]
 
