@@ -44,7 +44,9 @@ class Options:
         high=12,
         expert=True,
     )
-    step_size: float = option(0.02, "Step size", "Adam's learning rate.", low=1e-6, high=1, expert=True)
+    step_size: float = option(
+        0.02, "Learning rate", "How far Adam moves in an epoch.", low=1e-6, high=1, expert=True
+    )
 
 
 def _rule_cap(data: Dataset, options: Options) -> int:

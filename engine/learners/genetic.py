@@ -49,7 +49,9 @@ def train(
             shown, unseen = system, error(system, validation)
         progress = 1.0 if generation.is_last else generation.number / options.generations
         phase = "Evolving" if generation.number else "Start"
-        yield Step(system, generation.error, unseen, system, phase, progress, notes)
+        yield Step(
+            system, generation.error, unseen, system, "Done" if generation.is_last else phase, progress, notes
+        )
 
 
 def _found_rules(data: Dataset, terms: int | None, seed: int, start: System | None) -> Step:

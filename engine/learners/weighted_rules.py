@@ -34,7 +34,8 @@ def train(
         if experts and revision.progress == 1:
             notes += _weight_notes(experts, system)
         unseen = None if validation is None else error(system, validation)
-        yield Step(system, error(system, data), unseen, revision.best, "Revising", revision.progress, notes)
+        phase = "Done" if revision.progress == 1 else "Revising"
+        yield Step(system, error(system, data), unseen, revision.best, phase, revision.progress, notes)
 
 
 def _induced(data: Dataset, options: Options, seed: int, start: System | None) -> System:

@@ -9,11 +9,13 @@ from rule_learning import final, numbers, rule
 from fuzzystudio.engine.dataset import Column
 from fuzzystudio.engine.flags import Flag
 from fuzzystudio.engine.inference import infer
-from fuzzystudio.engine.learning import find_learner
+from fuzzystudio.engine.learning import find_learner, last
 from fuzzystudio.engine.model import Output, System, Term, Variable
+from fuzzystudio.engine.runs import Recipe
 from fuzzystudio.engine.scoring import error
 from fuzzystudio.engine.sentences import sentences
 from fuzzystudio.engine.shapes import Triangle
+from fuzzystudio.engine.training import train
 
 both = pytest.mark.parametrize("name", ["nefprox", "wang-mendel"])
 X = np.linspace(0, 1, 101)
@@ -115,3 +117,8 @@ def test_a_drawn_system_gives_the_sets_and_its_locked_rule_stays(name):
     assert sum("cold" in text for text in sentences(step.best)) == 1
     assert step.best.outputs[0].terms == valve.terms
     assert any("average of its rules' peaks" in note for note in step.notes)
+
+
+def test_the_validation_curve_falls_as_inputs_are_added():
+    history = last(train(surface(200), Recipe("wang-mendel", {"terms": 5}), 0)).run.history
+    assert history[1].validation_error < history[0].validation_error / 2

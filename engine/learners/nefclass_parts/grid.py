@@ -214,9 +214,8 @@ def find_rules(
                 break
             chosen, error = [*chosen, first], errors[first]
             now = grid.rule_base(sorted(chosen), examples)
-            yield scaffold.step(
-                now, best or now, "Choosing inputs and terms", share * (done + 0.5) / len(grids)
-            )
+            progress = share * (done + len(chosen) / (len(usable) + 1)) / len(grids)
+            yield scaffold.step(now, best or now, "Choosing inputs and terms", progress)
         if best is None or error < WORTHWHILE * lowest:
             lowest, best = error, grid.rule_base(sorted(chosen), examples)
     assert best is not None
