@@ -5,15 +5,24 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Floats
+from .assessment import spread_over
 from .dataset import Dataset
 from .errors import UserError, require
 from .flags import Flag, has
 from .model import Model, Variable
 from .surfaces import at_points, random_rows
 
+# The window waits for these choices, and a sample of a larger table gives much the same.
+MOST_ROWS = 20_000
+
+
+def _sampled(data: Dataset) -> Dataset:
+    return data if len(data) <= MOST_ROWS else data.take(spread_over(len(data), MOST_ROWS))
+
 
 def typical_row(inputs: tuple[Variable, ...], data: Dataset | None = None) -> Floats:
     """Each input's median or most frequent category in the data; without data, the middle of its range."""
+    data = data and _sampled(data)
 
     def typical(variable: Variable) -> float:
         column = data.column(variable.name) if data else None
@@ -57,6 +66,7 @@ def telling_row(system: Model, data: Dataset) -> Floats:
     Medians belong to the largest class, and a slice through them often shows that class alone. So among some
     real rows this takes the one whose slice agrees best, class by class, with the system's own decisions.
     """
+    data = _sampled(data)
     typical, rows = typical_row(system.inputs, data), data.rows_for(system)
     if system.class_output is None or len(system.inputs) < 3 or not len(rows):
         return typical
@@ -85,7 +95,7 @@ def default_axes(system: Model, data: Dataset | None) -> Axes:
     order = list(range(len(system.inputs)))
     if len(order) > 2:
         try:
-            order = inputs_by_influence(system, data.rows_for(system) if data else None)
+            order = inputs_by_influence(system, _sampled(data).rows_for(system) if data else None)
         except UserError:
             order = inputs_by_influence(system)
     return Axes(order[0], order[1] if len(order) > 1 else None, system.class_output or 0)
