@@ -15,6 +15,13 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
 
 
+def percent(share: float | None) -> str:
+    """A share that is not quite none or all is never written as that: a model with an error is not perfect."""
+    if share is None:
+        return "–"
+    return "<0.1%" if 0 < share < 0.0005 else ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+
+
 def digits_to_tell(*pairs: tuple[float, float]) -> int:
     """How many digits `number` needs, to show the two values of each pair apart where they differ."""
     differing = [(one, other) for one, other in pairs if one != other]

@@ -5,7 +5,7 @@ import pkgutil
 import sys
 from pathlib import Path
 
-from ..engine.errors import UserError
+from ..engine.errors import UserError, require
 from . import commands
 
 HELP = "Fuzzy Studio. With no command, `fuzzystudio [FILE]` opens the window."
@@ -21,10 +21,11 @@ def run(arguments: list[str]) -> int:
         first = arguments[0] if arguments else None
         if first and (first in command_names() or first.startswith("-")):
             return _run_command(arguments)
-        if first and (len(arguments) > 1 or not Path(first).exists()):
+        if first and not Path(first).exists():
             raise UserError(
                 f"{first}: no such file or command; the commands are {', '.join(command_names())}"
             )
+        require(len(arguments) < 2, "The window opens one file; `fuzzystudio --help` lists the commands")
         from .application import open_window
 
         return open_window(Path(first) if first else None)

@@ -11,7 +11,7 @@ from ..engine.checks import check
 from ..engine.definition import definition
 from ..engine.errors import UserError
 from ..engine.model import System
-from ..engine.sentences import sentences, shown_value
+from ..engine.sentences import percent, sentences, shown_value
 from ..engine.shapes import CategorySet, Shape
 from ..engine.surfaces import sample_surface
 from ..engine.viewpoints import default_axes, typical_row
@@ -118,7 +118,7 @@ def _scores(project: Project, system: System) -> Iterator[str]:
             ((name, run_wording.figure(run.task, error)) for name, error in errors),
         )
         if matrix := validation.score.confusion:
-            rows = zip(matrix.classes, matrix.counts, map(run_wording.percent, matrix.recalls), strict=True)
+            rows = zip(matrix.classes, matrix.counts, map(percent, matrix.recalls), strict=True)
             yield "<br>" + _table(
                 ("actual \\ predicted", *matrix.classes, "recall"),
                 ((name, *counts, recall) for name, counts, recall in rows),

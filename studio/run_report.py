@@ -16,7 +16,7 @@ from ..engine.model import System
 from ..engine.neural.text import BRACKETS, unit_equations
 from ..engine.runs import Run, Validation
 from ..engine.scoring import Confusion, size_of
-from ..engine.sentences import counted, sentences
+from ..engine.sentences import counted, percent, sentences
 from ..engine.sweep import Sweep
 from ..engine.training import Progress
 from ..projects.project import Project
@@ -150,12 +150,14 @@ def as_text(run: Run, table: Table) -> str:
     lines += _model_lines(run)
     if run.training:
         lines += ["", f"Training {measure}: {words.figure(run.task, run.training.error)}"]
-        lines += filter(None, [words.flagged(run, run.training.flagged) * (not run.validation)])
+        if run.training.flagged and not run.validation:
+            lines.append(words.flagged(run, run.training.flagged))
     if validation := run.validation:
         scores = [(run.learner, validation.score.error), *((b.name, b.error) for b in validation.baselines)]
         lines += ["", f"Unseen rows ({validation.method}), {measure}:"]
         lines += aligned([(name, words.figure(run.task, error)) for name, error in scores], "<>")
-        lines += filter(None, [words.flagged(run, validation.score.flagged)])
+        if validation.score.flagged:
+            lines.append(words.flagged(run, validation.score.flagged))
         if validation.score.confusion:
             lines += ["", *_confusion_lines(validation.score.confusion)]
     return "\n".join(lines)
@@ -177,7 +179,7 @@ def _model_lines(run: Run) -> list[str]:
 def _confusion_lines(matrix: Confusion) -> list[str]:
     shown = len(matrix.classes) if len(matrix.classes) <= MAX_PRINTED_CLASSES else 0
     rows = [
-        (name, *map(str, counts[:shown]), words.percent(recall))
+        (name, *map(str, counts[:shown]), percent(recall))
         for name, counts, recall in zip(matrix.classes, matrix.counts, matrix.recalls, strict=True)
     ]
     header = ("actual \\ predicted" if shown else "class", *matrix.classes[:shown], "recall")

@@ -5,11 +5,16 @@ from ..engine.model import Model, System
 from ..engine.neural.text import shape
 from ..engine.runs import Run
 from ..engine.scoring import RuleScore
-from ..engine.sentences import counted, number
+from ..engine.sentences import counted, number, percent
 
 MEASURES: dict[Task, str] = {"classes": "accuracy", "numbers": "RMSE"}
 # What a plot's axis of errors is called.
 ERRORS: dict[Task, str] = {"classes": "wrong rows (%)", "numbers": "RMSE"}
+
+
+def plotted(task: Task) -> float:
+    """What an error is multiplied by for that axis."""
+    return 100 if task == "classes" else 1
 
 
 def heading(task: Task) -> str:
@@ -27,13 +32,6 @@ def merit(task: Task, error: float) -> float:
 
 def figure(task: Task, error: float) -> str:
     return percent(1 - error) if task == "classes" else number(error)
-
-
-def percent(share: float | None) -> str:
-    if share is None:
-        return "–"
-    # A model with an error must not read as perfect.
-    return f"{min(share, 0.999) if share < 1 else share:.1%}"
 
 
 def size(system: Model) -> str:
@@ -62,8 +60,12 @@ def unscored(run: Run) -> str:
     """Why a run's figure must be read with care; empty if it comes from unseen rows."""
     if run.validation:
         return ""
-    cause = "Only a run that goes to its end is" if run.step is not None else "This run was not"
-    return f"{cause} scored on unseen rows. The score on training rows flatters the model."
+    cause = (
+        "This run was not scored on unseen rows."
+        if run.step is None
+        else "Only a run that goes to its end is scored on unseen rows."
+    )
+    return f"{cause} The score on training rows flatters the model."
 
 
 def ending(run: Run) -> str:

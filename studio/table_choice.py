@@ -19,16 +19,27 @@ def ask_for_table(parent: QWidget) -> Path | None:
     return dialogs.file_to_open(parent, "Open a table", {"Tables": SUFFIXES})
 
 
+def with_opened(project: Project, table: Table) -> Project:
+    """Make a table that was read from a file the current one.
+
+    If the project has it already, it keeps the user's choices. If it had lost its rows, it gets them back.
+    """
+    for key, known in project.tables.items():
+        if known.name == table.name and known.grid == table.grid:
+            return project.with_table(known, key)
+        if known.name == table.name and not known.has_rows:
+            return project.with_table(known.with_rows_of(table), key)
+    return project.with_table(table)
+
+
 def read_into(
-    workspace: Workspace, path: Path, use: Use, check: Callable[[Table], object] | None = None
+    workspace: Workspace, path: Path, use: Use, prepare: Callable[[Table], Table] = lambda table: table
 ) -> None:
-    """Read a file on the engine thread, with progress in the message line. `check` may refuse the table."""
+    """Read a file on the engine thread, with progress in the message line. `prepare` may refuse the table."""
 
     def read() -> Iterator[float | Table]:
         for step in reading_table(path):
-            if check and isinstance(step, Table):
-                check(step)
-            yield step
+            yield prepare(step) if isinstance(step, Table) else step
 
     def advance(steps: list[float | Table]) -> None:
         if isinstance(share := steps[-1], float):
@@ -36,8 +47,9 @@ def read_into(
 
     def add(table: Table) -> None:
         def added(project: Project) -> Project:
-            key = next((key for key, known in project.tables.items() if known == table), project.next_key)
-            return use(project.with_table(table, key), key)
+            opened = with_opened(project, table)
+            assert opened.current_table is not None
+            return use(opened, opened.current_table)
 
         workspace.noted.emit(" ".join(table.grid.notes))
         with workspace.reporting():

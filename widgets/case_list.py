@@ -17,6 +17,9 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 LEADING = ("Line", "Actual", "Predicted", "Note")
+LINE, ACTUAL, PREDICTED, NOTE = range(len(LEADING))
+# Fitting a column to its text is slow, so those far to the right keep the usual width.
+MOST_FITTED_COLUMNS = 30
 
 
 class _Cases(QAbstractTableModel):
@@ -42,30 +45,32 @@ class _Cases(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         found, column = self.assessment, index.column()
-        if found is None or role not in (Role.DisplayRole, Role.DecorationRole):
+        if found is None:
             return None
         case = int(found.worst_first[index.row()])
-        value = (found.actual if column == 1 else found.predicted)[case]
-        if role == Role.DecorationRole:
-            return (
-                swatch(series_colour(int(value)))
-                if column in (1, 2) and found.classes and value >= 0
-                else None
-            )
-        if column == 0:
+        if role == Role.DisplayRole:
+            return self._text(found, case, column)
+        if role == Role.DecorationRole and found.classes and column in (ACTUAL, PREDICTED):
+            code = (found.actual if column == ACTUAL else found.predicted)[case]
+            return swatch(series_colour(int(code))) if code >= 0 else None
+        return None
+
+    def _text(self, found: Assessment, case: int, column: int) -> str:
+        if column == LINE:
             return str(self.lines[found.positions[case]])
-        if column == 3:
-            miss = (
-                "wrong" * bool(found.wrong[case])
-                if found.classes or np.isnan(found.residuals[case])
-                else f"off by {number(abs(found.residuals[case]), 3)}"
-            )
-            return "; ".join(filter(None, [miss, describe(found.flags[case])]))
-        if column > 3:
-            value = found.rows[case, column - len(LEADING)]
-        return shown_value(
-            value, found.classes if column < 3 else found.system.inputs[column - len(LEADING)].categories
-        )
+        if column in (ACTUAL, PREDICTED):
+            return shown_value((found.actual if column == ACTUAL else found.predicted)[case], found.classes)
+        if column == NOTE:
+            return "; ".join(filter(None, [_miss(found, case), describe(found.flags[case])]))
+        position = column - len(LEADING)
+        return shown_value(found.rows[case, position], found.system.inputs[position].categories)
+
+
+def _miss(found: Assessment, case: int) -> str:
+    if found.classes:
+        return "wrong" if found.wrong[case] else ""
+    residual = found.residuals[case]
+    return "" if np.isnan(residual) else f"off by {number(abs(residual), 3)}"
 
 
 class CaseList(QTableView):
@@ -95,13 +100,14 @@ class CaseList(QTableView):
     def set_assessment(self, assessment: Assessment, lines: Integers) -> None:
         before = self.cases.assessment
         if before and before.data is assessment.data and before.rows.shape == assessment.rows.shape:
+            # The same rows in a drag: without a reset, the list keeps its place.
             self.cases.assessment = assessment
             self.viewport().update()
             return
         self.cases.beginResetModel()
         self.cases.assessment, self.cases.lines = assessment, lines
         self.cases.endResetModel()
-        for column in range(min(self.cases.columnCount(), 30)):
+        for column in range(min(self.cases.columnCount(), MOST_FITTED_COLUMNS)):
             self.resizeColumnToContents(column)
             self.setColumnWidth(column, self.columnWidth(column) + 10)
 

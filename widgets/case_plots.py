@@ -16,6 +16,8 @@ from .theme import SERIES, colours, faded
 MOST_POINTS = 3000
 # An axis with no more values than this is a set of levels, whose rows would hide each other.
 MOST_LEVELS = 30
+# The colours of ordinary rows, and of those outside the ranges that were learned.
+WITHIN, EXTRAPOLATED = SERIES[0], SERIES[4]
 
 
 def spread_out(values: Floats, seed: int) -> Floats:
@@ -25,25 +27,30 @@ def spread_out(values: Floats, seed: int) -> Floats:
     return values + np.diff(levels).min() * np.random.default_rng(seed).uniform(-0.28, 0.28, len(values))
 
 
+def places_on(surface: Surface, rows: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """Where rows are drawn on a surface. Beside a curve, their height is their target."""
+    across = spread_out(rows[:, surface.x], 1)
+    if surface.y is not None:
+        return across, spread_out(rows[:, surface.y], 2)
+    return across, spread_out(targets, 2) if surface.system.outputs[surface.output].classes else targets
+
+
 def cases_over(surface: Surface, assessment: Assessment) -> tuple[Cases, Integers, str]:
     """The points to draw on a surface, their positions in the assessment, and what the reader should know."""
     shown = spread_over(len(assessment.rows), MOST_POINTS)
-    targets = np.where(np.isnan(assessment.actual), assessment.predicted, assessment.actual)[shown]
-    exact = (
-        assessment.rows[shown, surface.x],
-        targets if surface.y is None else assessment.rows[shown, surface.y],
-    )
-    on_curve = surface.y is None and not assessment.classes
-    x, y = spread_out(exact[0], 1), exact[1] if on_curve else spread_out(exact[1], 2)
-    notes = ["Rows at equal values are spread out a little."] * (x is not exact[0] or y is not exact[1])
-    notes += [f"{len(shown):,} rows are drawn."] * (len(shown) < len(assessment.data))
+    rows, actual = assessment.rows[shown], assessment.actual[shown]
+    targets = np.where(np.isnan(actual), assessment.predicted[shown], actual)
+    x, y = places_on(surface, rows, targets)
+    exact = rows[:, surface.x], targets if surface.y is None else rows[:, surface.y]
+    notes = []
+    if not np.array_equal((x, y), exact, equal_nan=True):
+        notes.append("Rows at equal values are spread out a little.")
+    if len(shown) < len(assessment.data):
+        notes.append(f"{len(shown):,} rows are drawn.")
     if gaps := np.isnan(x + y).sum():
         notes.append(f"Rows with a gap on these axes ({gaps:,}) are only in the list.")
-    return (
-        Cases(x, y, targets, assessment.wrong[shown], assessment.unclassified[shown]),
-        shown,
-        " ".join(notes),
-    )
+    cases = Cases(x, y, targets, assessment.wrong[shown], assessment.unclassified[shown])
+    return cases, shown, " ".join(notes)
 
 
 class ErrorPlot(Plot):
@@ -56,6 +63,8 @@ class ErrorPlot(Plot):
         super().__init__()
         self.selected: int | None = None
         self._x = self._y = np.empty(0)
+        # What `_x` stands for where categories are spread out: their labels.
+        self._exact_x: np.ndarray = self._x
         self._shown, self._extrapolated = np.empty(0, dtype=int), np.empty(0, dtype=bool)
         self._slope = 0
 
@@ -63,6 +72,7 @@ class ErrorPlot(Plot):
         name = assessment.system.outputs[assessment.output].name
         self.name_axes(f"actual {name}", f"predicted {name}")
         self._show(assessment, assessment.actual, assessment.predicted, slope=1)
+        self._exact_x = assessment.actual
 
     def show_residuals(
         self, assessment: Assessment, name: str, places: Floats, categories: tuple[str, ...] = ()
@@ -70,6 +80,9 @@ class ErrorPlot(Plot):
         self.name_axes(name, "residual (actual − predicted)")
         self.name_ticks("bottom", categories)
         self._show(assessment, spread_out(places, 1) if categories else places, assessment.residuals, slope=0)
+        # A gap takes the empty label at the end.
+        labels = np.array([*categories, ""], dtype=object)
+        self._exact_x = labels[np.nan_to_num(places, nan=-1).astype(int)] if categories else places
 
     def _show(self, assessment: Assessment, x: Floats, y: Floats, slope: int) -> None:
         self._x, self._y, self._slope, self._extrapolated = x, y, slope, assessment.extrapolated
@@ -83,14 +96,14 @@ class ErrorPlot(Plot):
             )
         rows = "rows" if len(self._shown) == len(assessment.data) else f"{len(self._shown):,} of the rows"
         self.set_key(
-            [(SERIES[0], "●", rows), (SERIES[4], "●", "extrapolated"), (colours().muted, "┅", "no error")]
+            [(WITHIN, "●", rows), (EXTRAPOLATED, "●", "extrapolated"), (colours().muted, "┅", "no error")]
         )
         self.repaint_soon()
 
     def paint_over(self, painter: QPainter) -> None:
         ends = np.array(self.view.viewRange()[0])
         painter.strokePath(self.path(ends, self._slope * ends), pen(colours().muted, 1.2, dashed=True))
-        palette = np.array([faded(SERIES[index], 0.8).getRgb() for index in (0, 4)], dtype=np.uint8)
+        palette = np.array([faded(colour, 0.8).getRgb() for colour in (WITHIN, EXTRAPOLATED)], dtype=np.uint8)
         across, down = self.to_pixels(self._x[self._shown], self._y[self._shown])
         paint_dots(
             painter,
@@ -113,6 +126,5 @@ class ErrorPlot(Plot):
             self.case_clicked.emit(int(self._shown[found]))
 
     def numbers(self) -> Numbers:
-        return (*self.axis_names, "extrapolated"), list(
-            zip(self._x.tolist(), self._y.tolist(), self._extrapolated.tolist(), strict=True)
-        )
+        rows = zip(self._exact_x.tolist(), self._y.tolist(), self._extrapolated.tolist(), strict=True)
+        return (*self.axis_names, "extrapolated"), list(rows)

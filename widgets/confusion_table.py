@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from ..engine.scoring import Confusion
+from ..engine.sentences import percent
 from .controls import swatch, tooltip
 from .plot import shortened
 from .theme import colours, faded, series_colour
@@ -29,17 +30,15 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         actual, predicted, names = index.row(), index.column() - 1, self.matrix.classes
-        total, count = (
-            self.matrix.totals[actual],
-            self.matrix.counts[actual][actual if predicted < 0 else predicted],
-        )
+        is_recall, total = index.column() == 0, self.matrix.totals[actual]
+        count = self.matrix.counts[actual][actual if is_recall else predicted]
         match role:
             case Qt.ItemDataRole.DisplayRole:
-                return f"{count:,}" if predicted >= 0 else f"{count / total:.1%}" if total else "–"
+                return percent(count / total if total else None) if is_recall else f"{count:,}"
             case Qt.ItemDataRole.ToolTipRole:
-                verdict = "found" if predicted < 0 else f"taken for {names[predicted]}"
+                verdict = "found" if is_recall else f"taken for {names[predicted]}"
                 return tooltip(f"{count:,} of {total:,} rows of {names[actual]} were {verdict}")
-            case Qt.ItemDataRole.BackgroundRole if count and predicted >= 0:
+            case Qt.ItemDataRole.BackgroundRole if count and not is_recall:
                 return faded(
                     colours().accent if actual == predicted else colours().error, 0.1 + 0.35 * count / total
                 )

@@ -137,6 +137,13 @@ def boxed(layout: QLayout) -> QWidget:
     return widget
 
 
+def keep_room(widget: QWidget) -> None:
+    """Let a widget be hidden without moving its neighbours."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
 def panel(*items: Item) -> QFrame:
     """A card that holds a column of items."""
     frame = QFrame()

@@ -130,11 +130,8 @@ class NetworkView(QWidget, Figure):
         font.setPixelSize(max(min(self.fontInfo().pixelSize(), int(box.height() - 3)), 1))
         painter.setFont(font)
         painter.setPen(QColor(look.text))
-        inner, metrics, middle = (
-            box.adjusted(5, -4, -5, 4),
-            painter.fontMetrics(),
-            Qt.AlignmentFlag.AlignVCenter,
-        )
+        inner, metrics = box.adjusted(5, -4, -5, 4), painter.fontMetrics()
+        middle = Qt.AlignmentFlag.AlignVCenter
         value = metrics.elidedText(
             node.value, Qt.TextElideMode.ElideRight, int(inner.width() * (0.7 if node.name else 1))
         )

@@ -31,9 +31,8 @@ class OptionsForm(QWidget):
         )
         self.expert_button.toggled.connect(self._unfold)
         self.defaults_button = tool("restore", "Set every option to its default", self._restore, "Defaults")
-        plain, self._expert = (
-            self._grid([o for o in self.options if o.expert == kind]) for kind in (False, True)
-        )
+        plain = self._grid([option for option in self.options if not option.expert])
+        self._expert = self._grid([option for option in self.options if option.expert])
         buttons = row(self.expert_button, None, self.defaults_button)
         self.setLayout(column(plain, self.message, buttons, self._expert, spacing=4))
         self.expert_button.setVisible(any(option.expert for option in self.options))

@@ -8,10 +8,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTableView, QWidget
 
 from ..engine.errors import UserError
+from ..engine.sentences import counted
 from ..projects.tables import Lags, Role, Table
 from .controls import Choice, Message, boxed, button, column, label, row, split
 from .lags_form import LagsForm
-from .table_preview_models import ROLE_COLUMN, ColumnsModel, RoleDelegate, RowsModel
+from .table_preview_models import ROLE_COLUMN, VALUES_COLUMN, ColumnsModel, RoleDelegate, RowsModel
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -104,7 +105,7 @@ class TablePreview(QWidget):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         for section, width in enumerate((190, 110, 0, 60, 170)):
             header.resizeSection(section, width)
-        header.setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(VALUES_COLUMN, QHeaderView.ResizeMode.Stretch)
         return view
 
     def set_table(self, table: Table | None) -> None:
@@ -125,23 +126,26 @@ class TablePreview(QWidget):
             self.summary.setText("")
             self.series_button.setChecked(False)
             return
+        self._show_choices(table)
+        if before is None or before.grid != table.grid:
+            self._share_height()
+            self.series_button.setChecked(table.lags is not None)
+            return
+        if len(before.notes) != len(table.notes):
+            self._share_height()
+        if table.lags and not before.lags:
+            self.series_button.setChecked(True)
+
+    def _show_choices(self, table: Table) -> None:
         inputs = sum(summary.role in ("number", "category") for summary in table.columns)
         inputs += len(table.lags.lags) if table.lags else 0
-        self.summary.setText(
-            f"{table.row_count:,} row{'s' * (table.row_count != 1)}, {inputs:,} input{'s' * (inputs != 1)}"
-        )
+        self.summary.setText(f"{counted(table.row_count, 'row')}, {counted(inputs, 'input')}")
         self.task.select(table.task)
         if table.encoding:
             name = codecs.lookup(table.encoding).name
-            self.encoding.offer(({name: name} | ENCODINGS if name not in ENCODINGS else ENCODINGS).items())
+            self.encoding.offer((ENCODINGS | {name: ENCODINGS.get(name, name)}).items())
             self.encoding.select(name)
         self.series_form.show_table(table)
-        if before is None or before.grid != table.grid or len(before.notes) != len(table.notes):
-            self._share_height()
-        if before is None or before.grid != table.grid:
-            self.series_button.setChecked(table.lags is not None)
-        elif table.lags and not before.lags:
-            self.series_button.setChecked(True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -190,11 +194,8 @@ class TablePreview(QWidget):
 
     def _column_with_words(self) -> str | None:
         """The numeric input whose stray words are the problem on show."""
-        first = (
-            next((summary for summary in self._table.columns if summary.problem), None)
-            if self._table
-            else None
-        )
+        columns = self._table.columns if self._table else ()
+        first = next((summary for summary in columns if summary.problem), None)
         return first.name if first and first.role == "number" and first.range else None
 
     def _accept_words(self) -> None:

@@ -29,9 +29,10 @@ from .theme import colours
 Index = QModelIndex | QPersistentModelIndex
 Shown = Qt.ItemDataRole
 
-ROLE_COLUMN = 1
 FIRST_ROWS = 50
+_MOST_CATEGORIES_LISTED = 30
 _HEADINGS = ("Column", "Role", "Range or categories", "Gaps", "Why")
+NAME_COLUMN, ROLE_COLUMN, VALUES_COLUMN, GAPS_COLUMN, WHY_COLUMN = range(len(_HEADINGS))
 _OPENING_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2, Qt.Key.Key_F4)
 
 
@@ -72,15 +73,14 @@ class ColumnsModel(QAbstractTableModel):
         column = self.columns[index.row()]
         if role in (Shown.DisplayRole, Shown.ToolTipRole):
             gaps = f"{column.gaps:,}" if column.gaps else ""
-            text = (column.name, column.role, _values(column), gaps, column.problem or column.reason)[
-                index.column()
-            ]
+            texts = column.name, column.role, _values(column), gaps, column.problem or column.reason
+            text = texts[index.column()]
             return text if role == Shown.DisplayRole else tooltip(text)
         if role == Shown.ForegroundRole and column.problem:
             return QColor(colours().error)
-        if role == Shown.ForegroundRole and (column.role == "ignored" or index.column() == 4):
+        if role == Shown.ForegroundRole and (column.role == "ignored" or index.column() == WHY_COLUMN):
             return QColor(colours().muted)
-        if role == Shown.FontRole and column.role == "target" and index.column() == 0:
+        if role == Shown.FontRole and column.role == "target" and index.column() == NAME_COLUMN:
             font = QFont()
             font.setBold(True)
             return font
@@ -88,10 +88,10 @@ class ColumnsModel(QAbstractTableModel):
 
 
 def _values(column: ColumnSummary) -> str:
+    if len(column.categories) > _MOST_CATEGORIES_LISTED:
+        return f"{', '.join(column.categories[:_MOST_CATEGORIES_LISTED])}, … ({len(column.categories)})"
     if column.categories:
-        return ", ".join(column.categories[:30]) + (
-            f", … ({len(column.categories)})" * (len(column.categories) > 30)
-        )
+        return ", ".join(column.categories)
     return "{:.7g} to {:.7g}".format(*column.range) if column.range else ""
 
 
@@ -107,11 +107,8 @@ class RoleDelegate(QStyledItemDelegate):
         view = option.widget
         view.style().drawPrimitive(QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, view)
         box = QStyleOptionComboBox()
-        box.rect, box.palette, box.currentText = (
-            option.rect.adjusted(1, 1, -8, -1),
-            option.palette,
-            index.data(),
-        )
+        box.rect = option.rect.adjusted(1, 1, -8, -1)
+        box.palette, box.currentText = option.palette, index.data()
         box.state = QStyle.StateFlag.State_Enabled
         painter.save()
         painter.setPen(option.palette.text().color())
@@ -158,6 +155,9 @@ class RoleDelegate(QStyledItemDelegate):
         menu.triggered.connect(
             lambda action: model.role_chosen.emit(column.name, ROLES[menu.actions().index(action)])
         )
+        # Its choice is for this table, and must not reach another that takes its place.
+        model.modelReset.connect(menu.close)
+        model.dataChanged.connect(menu.close)
         menu.popup(view.viewport().mapToGlobal(place.bottomLeft()))
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ...engine.checks import Finding, check
+from ...engine.model import System
 from ...engine.sentences import counted
 from ...projects.formats import read_system
 from ..run_report import print_json
@@ -20,24 +21,33 @@ def command(
     system, notes = read_system(file)
     print_notes(notes)
     findings = check(system)
-    faults, advice = [f for f in findings if f.is_fault], [f for f in findings if not f.is_fault]
+    faults = [finding for finding in findings if finding.is_fault]
     if as_json:
-
-        def entry(finding: Finding) -> dict[str, object]:
-            stretches = zip(system.inputs, finding.region, strict=False)
-            region = {
-                v.name: v.categories[int(s.low) : int(s.high) + 1] or [s.low, s.high] for v, s in stretches
-            }
-            return {
-                "kind": finding.kind,
-                "text": finding.text,
-                "rules": [rule + 1 for rule in finding.rules],
-                "region": region,
-            }
-
-        print_json({"faults": list(map(entry, faults)), "advice": list(map(entry, advice))})
+        advice = [finding for finding in findings if not finding.is_fault]
+        print_json({"faults": _as_json(system, faults), "advice": _as_json(system, advice)})
     else:
         for finding in findings:
             print(f"{'Fault' if finding.is_fault else 'Advice'}: {finding.text}")
         print(counted(len(faults), "fault") if faults else "No faults")
     raise typer.Exit(1 if faults else 0)
+
+
+def _as_json(system: System, findings: list[Finding]) -> list[dict[str, object]]:
+    return [
+        {
+            "kind": finding.kind,
+            "text": finding.text,
+            "rules": [rule + 1 for rule in finding.rules],
+            "region": _region(system, finding),
+        }
+        for finding in findings
+    ]
+
+
+def _region(system: System, finding: Finding) -> dict[str, object]:
+    """Each input's categories in the region, or else its lowest and highest value there."""
+    return {
+        variable.name: variable.categories[int(stretch.low) : int(stretch.high) + 1]
+        or [stretch.low, stretch.high]
+        for variable, stretch in zip(system.inputs, finding.region, strict=False)
+    }

@@ -11,7 +11,7 @@ import typer
 from ...engine.errors import require
 from ...engine.model import fuzzy
 from ...projects import FormatWarning, load_system
-from ...projects.files import replacing
+from ...projects.files import writing
 from ...projects.tables import write_predictions
 from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
 
@@ -56,6 +56,6 @@ def command(
     if output is None:
         remarks = write_predictions(table, system, sys.stdout)
     else:
-        with replacing(output) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+        with writing(output) as stream:
             remarks = write_predictions(table, system, stream)
     print_notes([*(str(warning.message) for warning in assumed), *table.grid.notes, *remarks])

@@ -97,12 +97,16 @@ def _as_json(verdict: Verdict, task: Task) -> dict[str, Any]:
 
 
 def _ranking(result: Sweep, task: Task) -> list[str]:
-    scored = [(v, v.validation) for v in result.ranking if v.validation]
-    rows = [
-        (words.figure(task, s.score.error), f"{v.conditions:.1f}", recipe_label(v.recipe)) for v, s in scored
+    rows, validations = [], [verdict.validation for verdict in result.ranking if verdict.validation]
+    for verdict, validation in zip(result.ranking, validations, strict=True):
+        score = words.figure(task, validation.score.error)
+        rows.append((score, f"{verdict.conditions:.1f}", recipe_label(verdict.recipe)))
+    best = validations[0]
+    rows += [(words.figure(task, baseline.error), "", baseline.name) for baseline in best.baselines]
+    rows += [
+        ("refused", "", f"{recipe_label(verdict.recipe)}: {verdict.refusal}")
+        for verdict in result.verdicts
+        if verdict.refusal
     ]
-    validation = scored[0][1]
-    rows += [(words.figure(task, baseline.error), "", baseline.name) for baseline in validation.baselines]
-    rows += [("refused", "", f"{recipe_label(v.recipe)}: {v.refusal}") for v in result.verdicts if v.refusal]
-    heading = f"Choosing on four fifths of the rows ({validation.method}):"
+    heading = f"Choosing on four fifths of the rows ({best.method}):"
     return [heading, *report.aligned([(words.MEASURES[task], "conditions", "model"), *rows], ">><")]

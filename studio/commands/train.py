@@ -7,6 +7,7 @@ import typer
 
 from ...engine.errors import require
 from ...engine.learning import DEFAULT_LEARNERS
+from ...engine.options import Value
 from ...engine.runs import Recipe
 from ...engine.training import completed, plan, train
 from ...projects.files import about
@@ -65,20 +66,26 @@ def command(
     recipe = completed(Recipe(name, _parsed(settings or []), seed, system))
     with about(data):
         expected = plan(rows, recipe)
-        reading.print_notes([*table.notes, *(f"{start}: {note}" for note in remarks if note.matters)])
-        if plan_only and as_json:
-            return report.print_json({"learner": name, "rows": len(rows), "plan": expected})
-        if plan_only:
-            return print(f"{name}: {expected}")
-        reading.print_notes([f"Plan for {name}: {expected}"])
+    reading.print_notes([*table.notes, *(f"{start}: {note}" for note in remarks if note.matters)])
+    if plan_only:
+        if as_json:
+            report.print_json({"learner": name, "rows": len(rows), "plan": expected})
+        else:
+            print(f"{name}: {expected}")
+        return
+    reading.print_notes([f"Plan for {name}: {expected}"])
+    with about(data):
         # Only a project keeps the validation curve.
         run = report.watch(train(rows, recipe, cv, curve=output is not None, jobs=jobs)).stopped()
     reading.print_notes(run.notes)
     report.save(run, table, output)
-    return report.print_json(report.as_json(run, table)) if as_json else print(report.as_text(run, table))
+    if as_json:
+        report.print_json(report.as_json(run, table))
+    else:
+        print(report.as_text(run, table))
 
 
-def _parsed(settings: list[str]) -> dict[str, str | int | float | bool | None]:
+def _parsed(settings: list[str]) -> dict[str, Value | None]:
     pairs = [setting.partition("=") for setting in settings]
     for key, sign, _ in pairs:
         require(sign, f"--set takes KEY=VALUE, not '{key}'; `fuzzystudio learners` lists the keys")

@@ -1,15 +1,19 @@
 """Inspect, for classes and for numbers."""
 
 import csv
+import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from driving import choose, click, click_cell, click_tab, go_to, settle, type_in
-from places import EXAMPLES
+from places import DATA, EXAMPLES
 from PySide6.QtWidgets import QApplication
 
+from fuzzystudio.projects import load_system
 from fuzzystudio.projects.examples import examples
+from fuzzystudio.projects.project import Design, Project
+from fuzzystudio.projects.tables import table_from_columns
 
 
 def inspect_example(window, name):
@@ -40,6 +44,29 @@ def test_a_new_file_is_scored_and_its_predictions_saved(window, answers, tmp_pat
     settle(window)
     saved = list(csv.reader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [row[-2] for row in saved[1:]] == ["setosa", "virginica"]
+
+
+def test_a_copy_of_the_training_rows_is_not_passed_off_as_new(window, answers, tmp_path):
+    inspect = inspect_example(window, "iris")
+    answers.append(shutil.copy(EXAMPLES / "iris.csv", tmp_path / "test.csv"))
+    click(inspect.score_file)
+    settle(window)
+    assert window.document.project.attached_table.name == "test.csv"
+    assert "own training rows" in inspect.details.text()
+
+
+def test_a_new_file_may_have_the_words_that_were_read_as_gaps_and_doubtful_dates(window, answers, tmp_path):
+    known = table_from_columns("known", {"service": [1, 2, "tbd"], "food": [4, 5, 6], "tip": [7.5, 8, 9]})
+    design = Design(load_system(DATA / "tip.fis"), table=1)
+    window.document.open(Project().with_table(known.with_role("service", "number")).with_design(design))
+    inspect = go_to(window, "Inspect")
+    rows = "day,service,food,tip\n01/02/2024,3,8,12.5\n03/03/2024,tbd,2,7\n02/01/2024,9,9,25\n"
+    (tmp_path / "new.csv").write_text(rows)
+    answers.append(tmp_path / "new.csv")
+    click(inspect.score_file)
+    settle(window)
+    assert inspect.details.text().startswith("on new.csv: 2 rows")
+    assert inspect.views.residuals.axis_names[0] == "row, in file order"
 
 
 def test_a_file_without_the_inputs_is_refused_by_name(window, answers):
@@ -90,6 +117,9 @@ def test_a_learned_function_shows_its_fit_residuals_layers_and_equations(window)
     assert np.array(views.residuals.numbers()[1])[:, :2] == pytest.approx(
         np.c_[data.column("weight").values, actual - predicted]
     )
+
+    choose(views.against, "origin")
+    assert {row[0] for row in views.residuals.numbers()[1]} == {"Europe", "Japan", "USA"}
 
     click_tab(views, "Network")
     click_cell(inspect.cases, 3)

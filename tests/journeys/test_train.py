@@ -12,6 +12,8 @@ from fuzzystudio.engine.learning import learners
 from fuzzystudio.engine.sentences import sentences
 from fuzzystudio.projects import load_system
 from fuzzystudio.projects.project import Project
+from fuzzystudio.projects.project_file import load_project, save_project
+from fuzzystudio.projects.tables import read_table
 
 
 @pytest.fixture
@@ -123,6 +125,12 @@ def test_runs_are_saved_reproduced_and_compared(window, train, answers, tmp_path
     names = sorted(point.name for point in train.runs_view.ranking.plot.points)
     assert names == ["1: nefclass terms=2", "2: nefclass penalty=10 terms=2, seed 5"]
 
+    # As after Undo and another training, which takes the same key.
+    key, kept = next(iter(window.document.project.runs.items()))
+    other = replace(kept, run=replace(kept.run, seed=9))
+    window.document.edit("Train", lambda project: replace(project, runs={**project.runs, key: other}))
+    assert not train.runs_view.ranking.isVisible()
+
 
 def test_find_the_best_model_and_click_another(window, train, monkeypatch):
     sizes = ({"terms": 2, "penalty": 30.0}, {"terms": 3, "penalty": 0.5})
@@ -162,6 +170,33 @@ def test_a_drawn_system_is_the_start_and_a_refusal_comes_before_training(window,
     run = press_train(window, train)
     assert [rule.antecedent for rule in run.system.rules] == [rule.antecedent for rule in start.rules]
     assert start in [design.system for design in window.document.project.designs.values()]
+
+
+def test_another_project_starts_from_the_default_form(window):
+    window.document.open(Project.of(load_system(DATA / "tip.fis")))
+    form = go_to(window, "Train").recipe_panel
+    default = form.recipe
+    choose(form.start, form.start.itemText(1))
+    choose(form.folds, "no unseen rows")
+    form.seed.setValue(5)
+    window.document.open(Project.of(load_system(DATA / "gap.fis")))
+    go_to(window, "Train")
+    assert (form.recipe, form.folds.value) == (default, None)
+
+
+def test_a_file_with_other_columns_in_place_of_lost_rows_leaves_a_project_that_opens(window, tmp_path):
+    table = (
+        read_table(EXAMPLES / "iris.csv")
+        .with_role("sepal width", "ignored")
+        .with_role("petal width", "target")
+    )
+    window.document.open(Project().with_table(table.without_rows()))
+    (tmp_path / "iris.csv").write_text("petal width,x\n1.5,2\n2.5,3\n")
+    drop(window, tmp_path / "iris.csv")
+    settle(window)
+    save_project(window.document.project, tmp_path / "iris.fuzzy")
+    (table,) = load_project(tmp_path / "iris.fuzzy").tables.values()
+    assert [column.role for column in table.columns] == ["target", "number"]
 
 
 def test_a_bad_file_is_explained_in_place(window, answers, tmp_path):

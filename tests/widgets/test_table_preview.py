@@ -57,6 +57,15 @@ def test_a_role_is_chosen_by_mouse_and_by_keyboard(qtbot, preview):
     assert len(preview.tables) == 2
 
 
+def test_the_menu_of_roles_closes_when_another_table_arrives(qtbot, preview):
+    preview.set_table(read_table(EXAMPLES / "auto-mpg.csv"))
+    qtbot.keyClick(preview.columns_view, Qt.Key.Key_Down)
+    qtbot.keyClick(preview.columns_view, Qt.Key.Key_Space)
+    assert QApplication.activePopupWidget()
+    preview.set_table(read_table(EXAMPLES / "iris.csv"))
+    assert QApplication.activePopupWidget() is None
+
+
 def test_a_stray_word_is_shown_as_text_and_can_become_a_gap(qtbot, preview, read):
     preview.set_table(read("x,y\n1.5,a\n2.5,b\n<b>3</b>,a\n4,b\n"))
     assert "Line 4: '<b>3</b>'" in preview.message.text()

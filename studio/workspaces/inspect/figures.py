@@ -1,7 +1,5 @@
 """Inspect's plots, for `fuzzystudio plot`."""
 
-import numpy as np
-
 from ....engine.assessment import Assessment, assess
 from ....engine.errors import UserError, require
 from ....engine.network import network_of
@@ -22,10 +20,11 @@ MOST_ROWS = 200_000
 def show_residuals(plot: ErrorPlot, assessment: Assessment, table: Table, against: int | None) -> None:
     """Residuals against an input, or for None over time."""
     if against is None:
-        times = np.argsort(table.time_order)[assessment.positions] + 1.0
-        plot.show_residuals(
-            assessment, "row, in time order" if table.timeline else "row, in file order", times
-        )
+        timeline, rows = table.timeline, assessment.positions
+        if timeline and not timeline.problem:
+            plot.show_residuals(assessment, "row, in time order", timeline.ranks[rows] + 1.0)
+        else:
+            plot.show_residuals(assessment, "row, in file order", rows + 1.0)
     else:
         variable = assessment.system.inputs[against]
         plot.show_residuals(assessment, variable.name, assessment.rows[:, against], variable.categories)
@@ -46,17 +45,12 @@ def _numeric_assessment(project: Project, axes: Axes) -> tuple[Assessment, Table
 
 
 def decision(project: Project, names: list[str]) -> SurfaceMap:
-    system, table, axes, plot = (
-        model_of(project),
-        project.attached_table,
-        _axes(project, names),
-        SurfaceMap(),
-    )
+    system, table, axes = model_of(project), project.attached_table, _axes(project, names)
     surface = sample_surface(system, probe_of(project), *axes, resolution=FINEST)
-    assessment = (
-        assess(system, data_for(table, system), axes.output, MOST_ROWS) if table and table.has_rows else None
-    )
-    plot.set_surface(surface, assessment and cases_over(surface, assessment)[0])
+    plot, cases = SurfaceMap(), None
+    if table and table.has_rows:
+        cases, _, _ = cases_over(surface, assess(system, data_for(table, system), axes.output, MOST_ROWS))
+    plot.set_surface(surface, cases)
     return plot
 
 

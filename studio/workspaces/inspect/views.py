@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget
 
+from ....engine.arrays import Integers
 from ....engine.assessment import Assessment
 from ....engine.definition import definition
 from ....engine.model import Model, System
@@ -20,6 +21,7 @@ from ...live_surface import LiveSurface
 from .figures import show_residuals
 
 MOST_HELD_NAMED = 3
+SURFACE, FIT, RESIDUALS, NETWORK, EQUATIONS = range(5)
 
 
 def _equations(model: Model) -> str:
@@ -35,12 +37,8 @@ class Views(QTabWidget):
         self.document, self.engine = document, engine
         self.assessment: Assessment | None = None
         self.live = LiveSurface(document, engine)
-        self.map, self.fit, self.residuals, self.network = (
-            SurfaceMap(),
-            ErrorPlot(),
-            ErrorPlot(),
-            NetworkView(),
-        )
+        self.map, self.network = SurfaceMap(), NetworkView()
+        self.fit, self.residuals = ErrorPlot(), ErrorPlot()
         self.against = Choice("Residuals against", characters=20)
         self.equations = QPlainTextEdit(readOnly=True)
         self.equations.setAccessibleName("Equations")
@@ -48,7 +46,8 @@ class Views(QTabWidget):
         self.held = label(style="muted", wrap=True)
         self.held.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self._case_notes = ""
-        self._drawn = None
+        # The position in the assessment of each point on the map.
+        self._drawn: Integers | None = None
         self._written: Model | None = None
         self.addTab(boxed(column(self.live, (self.map, 1), self.held, spacing=2, margin=2)), "Decision")
         self.addTab(self.fit, "Predicted against actual")
@@ -60,9 +59,7 @@ class Views(QTabWidget):
         self.addTab(boxed(column((self.equations, 1), row(None, self.copy), margin=2)), "Equations")
         self.live.computed.connect(self._show_surface)
         self.map.probe_moved.connect(self.live.move_probe)
-        self.map.case_clicked.connect(
-            lambda index: self._drawn is not None and self.case_clicked.emit(int(self._drawn[index]))
-        )
+        self.map.case_clicked.connect(self._click_point)
         self.fit.case_clicked.connect(self.case_clicked)
         self.residuals.case_clicked.connect(self.case_clicked)
         self.against.chosen.connect(self._show_errors)
@@ -80,16 +77,18 @@ class Views(QTabWidget):
         self.map.set_probe(self.live.probe_place())
         self._say_what_is_held()
         classes = bool(system.outputs[self.output].classes)
-        self.setTabText(0, "Decision" if classes else "Surface")
-        for tab in (1, 2):
-            self.setTabVisible(tab, not classes and self.document.project.attached_table is not None)
-        self.against.offer([(None, "time"), *enumerate(variable.name for variable in system.inputs)])
+        self.setTabText(SURFACE, "Decision" if classes else "Surface")
+        table = self.document.project.attached_table
+        for tab in (FIT, RESIDUALS):
+            self.setTabVisible(tab, not classes and table is not None and table.has_rows)
+        order = "time" if table and table.timeline else "the rows' order"
+        self.against.offer([(None, order), *enumerate(variable.name for variable in system.inputs)])
         probe, output = self.document.probe, self.output
-        if self.currentWidget() is self.network:
+        if self.currentIndex() == NETWORK:
             self.engine.live(
                 self.network, lambda: network_of(system, probe, output), self.network.set_network
             )
-        elif self.currentIndex() == 4 and system is not self._written:
+        elif self.currentIndex() == EQUATIONS and system is not self._written:
             self._written = system
             self.engine.live(self.equations, lambda: _equations(system), self.equations.setPlainText)
 
@@ -103,8 +102,14 @@ class Views(QTabWidget):
             plot.selected = case
             plot.repaint_soon()
 
+    def _click_point(self, index: int) -> None:
+        if self._drawn is not None:
+            self.case_clicked.emit(int(self._drawn[index]))
+
     def _show_surface(self, surface: Surface | None) -> None:
-        found, cases, self._drawn, self._case_notes = self.assessment, None, None, ""
+        found, cases = self.assessment, None
+        self._drawn, self._case_notes = None, ""
+        # The two are computed apart, so for a moment they can belong to different systems.
         if (
             surface
             and found

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -16,7 +17,7 @@ from ....engine.model import Model, System
 from ....engine.network import weights_of
 from ....engine.neural.text import network_answer
 from ....engine.sentences import number, shown_value
-from ....projects.files import replacing
+from ....projects.files import writing
 from ....projects.project import Project
 from ....projects.tables import Table, write_predictions
 from ....widgets.case_list import CaseList
@@ -37,6 +38,21 @@ from .views import Views
 MOST_ROWS_IN_A_DRAG = 20_000
 
 
+class Question(NamedTuple):
+    """What an assessment was asked for."""
+
+    system: Model
+    table: Table | None
+    output: int
+    most_rows: int
+
+    def repeats(self, other: "Question | None") -> bool:
+        # Comparing two large systems in full would cost a frame of a drag.
+        if other is None or self.system is not other.system or self.table is not other.table:
+            return False
+        return (self.output, self.most_rows) == (other.output, other.most_rows)
+
+
 class InspectWorkspace(Workspace):
     def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__(document, engine)
@@ -51,7 +67,7 @@ class InspectWorkspace(Workspace):
         self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.score_file = button("Score a file…", self._score_file, tip="Run this system on another table")
         self.save_predictions = button("Save predictions…", self._save_predictions)
-        self._asked: tuple[Model, Table | None, int, bool] | None = None
+        self._asked: Question | None = None
         self._axes: object = None
         # The position in the table of the row that was clicked.
         self._row: int | None = None
@@ -74,8 +90,9 @@ class InspectWorkspace(Workspace):
             (self.cases, 1),
         )
         self._weights_panel = panel(row(label("Units at the probe", "heading")), (self.weights, 1))
+        self._sets_hint = label(style="muted")
         self._sets_panel = panel(
-            row(label("Sets of", "heading"), (self.variable, 1), label("drag them", "muted")), (self.sets, 1)
+            row(label("Sets of", "heading"), (self.variable, 1), self._sets_hint), (self.sets, 1)
         )
         down = Qt.Orientation.Vertical
         left = split(down, (panel(self.views), 470), (self._case_panel, 170))
@@ -114,32 +131,31 @@ class InspectWorkspace(Workspace):
 
     def _show_sets(self, system: System, probe: Floats) -> None:
         # ANFIS has inputs that only its equations read.
-        with_sets = [i for i, variable in enumerate(system.inputs) if variable.terms] or range(
-            len(system.inputs)
-        )
-        self.variable.offer((index, system.inputs[index].name) for index in with_sets)
+        with_sets = [index for index, variable in enumerate(system.inputs) if variable.terms]
+        offered = with_sets or range(len(system.inputs))
+        self.variable.offer((index, system.inputs[index].name) for index in offered)
+        self._sets_hint.setText("drag them" if with_sets else "this system has none")
         live = self.views.live
         if (axes := (self.document.project.current_design, live.x_choice.value)) != self._axes:
             self._axes = axes
             self.variable.select(
-                live.x_choice.value if live.x_choice.value in with_sets else live.y_choice.value
+                live.x_choice.value if live.x_choice.value in offered else live.y_choice.value
             )
         self.sets.show_variable(self.variable.value)
         self.sets.set_probe(probe[int(self.variable.value)])
 
     def _assess(self, system: Model, table: Table | None) -> None:
-        output, dragging, before = self.views.output, self.document.is_previewing, self._asked
-        if before and before[0] is system and before[1] is table and before[2:] == (output, dragging):
+        most_rows = MOST_ROWS_IN_A_DRAG if self.document.is_previewing else MOST_ROWS
+        asked = Question(system, table, self.views.output, most_rows)
+        if asked.repeats(self._asked):
             return
-        self._asked, design = (system, table, output, dragging), self.document.project.current_design
+        self._asked, design = asked, self.document.project.current_design
 
         def work() -> Assessment | str:
             if table is None:
                 return "Score a file to see this system on data."
             try:
-                return assess(
-                    system, data_for(table, system), output, MOST_ROWS_IN_A_DRAG if dragging else MOST_ROWS
-                )
+                return assess(system, data_for(table, system), asked.output, asked.most_rows)
             except UserError as error:
                 return str(error)
 
@@ -147,6 +163,9 @@ class InspectWorkspace(Workspace):
             project = self.document.project
             if project.attached_table is table and project.current_design == design:
                 self._show_assessment(found, table)
+            elif self._asked is asked:
+                # Out of sight, the workspace may not learn that it has to ask again.
+                self._asked = None
 
         self.engine.live(self, work, show)
 
@@ -158,16 +177,18 @@ class InspectWorkspace(Workspace):
         self.save_predictions.setEnabled(assessment is not None)
         if assessment and table:
             self.cases.set_assessment(assessment, table.lines)
-            details = f"on {'its own training rows' if self._learned_from_table() else table.name}: {details}"
+            details = f"on {'its own training rows' if self._learned_from(table) else table.name}: {details}"
             self._explain(assessment.system)
         self.score.setText(score)
         self.details.setText(details)
         self.details.setToolTip(tooltip(details))
 
-    def _learned_from_table(self) -> bool:
+    def _learned_from(self, table: Table) -> bool:
         project = self.document.project
-        kept = project.design and project.runs.get(project.design.run or 0)
-        return bool(kept and project.design and kept.table == project.design.table)
+        kept = project.runs.get(project.design.run or 0) if project.design else None
+        learned_from = project.tables.get(kept.table or 0) if kept else None
+        # A copy of the file under another name flatters just as much.
+        return bool(learned_from and learned_from.grid == table.grid)
 
     @property
     def selected_case(self) -> int | None:
@@ -190,28 +211,12 @@ class InspectWorkspace(Workspace):
             self.document.move_probe(found.rows[case])
 
     def _explain(self, system: Model) -> None:
-        probe, output, found, case = (
-            self.document.probe,
-            self.views.output,
-            self.views.assessment,
-            self.selected_case,
-        )
-        table = self.document.project.attached_table
+        probe, output, case = self.document.probe, self.views.output, self.selected_case
         if len(probe) != len(system.inputs) or output >= len(system.outputs):
             return
         self.views.select_case(case)
         self.cases.select_case(case)
-        heading = "At the probe. Click a row to see its own reasons."
-        if found and table and case is not None and len(found.data) == table.row_count:
-            heading = f"Line {table.lines[found.positions[case]]}"
-            if not np.isnan(found.actual[case]):
-                heading += f", really {shown_value(found.actual[case], found.classes)}"
-        beyond = [
-            f"{variable.name} lies outside {number(variable.range[0])} to {number(variable.range[1])}"
-            for variable, value in zip(system.inputs, probe, strict=True)
-            if not variable.clamp and (value < variable.range[0] or value > variable.range[1])
-        ]
-        warning = f"Extrapolation: {'; '.join(beyond)}." if beyond else ""
+        heading, warning = self._heading(case), _extrapolation(system, probe)
         if isinstance(system, System):
             self.engine.live(
                 self.reasons,
@@ -222,8 +227,15 @@ class InspectWorkspace(Workspace):
             self.engine.live(
                 self.reasons,
                 lambda: network_answer(system, probe, output),
-                lambda said: self.reasons.set_answer(said[0], said[1], heading, warning),
+                lambda said: self.reasons.set_answer(*said, heading, warning),
             )
+
+    def _heading(self, case: int | None) -> str:
+        found, table = self.views.assessment, self.document.project.attached_table
+        if found is None or table is None or case is None or len(found.data) != table.row_count:
+            return "At the probe. Click a row to see its own reasons."
+        line, actual = f"Line {table.lines[found.positions[case]]}", found.actual[case]
+        return line if np.isnan(actual) else f"{line}, really {shown_value(actual, found.classes)}"
 
     def _score_file(self) -> None:
         path = ask_for_table(self)
@@ -235,7 +247,17 @@ class InspectWorkspace(Workspace):
             design = project.designs.get(key or 0)
             return project.with_design(replace(design, table=table), key) if design else project
 
-        read_into(self, path, attach, lambda table: table.dataset_for(system))
+        def prepare(table: Table) -> Table:
+            # Where the user chose to read a column's words as gaps, that holds for the new rows too.
+            for name, role in before.chosen_roles if before else ():
+                if role == "number" and table.grid.find(name):
+                    table = table.with_role(name, role)
+            # This refuses a table that lacks an input, before it joins the project.
+            table.dataset_for(system)
+            return table
+
+        before = self.document.project.attached_table
+        read_into(self, path, attach, prepare)
 
     def _save_predictions(self) -> None:
         system, table = self.document.model, self.document.project.attached_table
@@ -243,7 +265,7 @@ class InspectWorkspace(Workspace):
             return
 
         def write(path: Path) -> Iterator[list[str]]:
-            with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+            with writing(path) as stream:
                 notes = write_predictions(table, system, stream)
             yield notes
 
@@ -253,6 +275,15 @@ class InspectWorkspace(Workspace):
             job = self.engine.start(write(path))
             job.finished.connect(lambda notes: self.noted.emit(" ".join([f"Saved {path}.", *notes])))
             job.failed.connect(self.complained)
+
+
+def _extrapolation(system: Model, probe: Floats) -> str:
+    beyond = [
+        f"{variable.name} lies outside {number(variable.range[0])} to {number(variable.range[1])}"
+        for variable, value in zip(system.inputs, probe, strict=True)
+        if not variable.clamp and (value < variable.range[0] or value > variable.range[1])
+    ]
+    return f"Extrapolation: {'; '.join(beyond)}." if beyond else ""
 
 
 create = InspectWorkspace

@@ -7,7 +7,7 @@ from ....engine.sweep import recipe_label
 from ....widgets.controls import button, column, label, row
 from ... import run_wording as words
 from .ranking import Ranking
-from .trainer import Contest
+from .trainer import SEARCHING, Contest
 
 
 class BestModel(QWidget):
@@ -20,18 +20,23 @@ class BestModel(QWidget):
         )
         self.setLayout(column(row((self.headline, 1), self.open_button), self.details, (self.ranking, 1)))
 
-    def show_search(self, search: Contest, busy: bool) -> None:
+    def show_search(self, search: Contest, activity: str) -> None:
+        """`activity` is the job under way, if any."""
         state, chosen = search.state, search.state.chosen
         rows = f"four fifths of {search.table.name}"
         self.ranking.show_contest(search, lambda index: recipe_label(state.verdicts[index].recipe), rows)
-        self.open_button.setEnabled(bool(state.order) and not busy)
+        self.open_button.setEnabled(bool(state.order) and not activity)
         if chosen and (test := chosen.validation):
-            plain = ", ".join(f"{b.name} {words.figure(search.task, b.error)}" for b in test.baselines)
+            plain = ", ".join(
+                f"{baseline.name} {words.figure(search.task, baseline.error)}" for baseline in test.baselines
+            )
             self.headline.setText(f"Best: {recipe_label(chosen.recipe)}, with {words.size(chosen.system)}")
             self.details.setText(
                 f"{words.measured(search.task, test.score.error)} on {test.score.rows:,} rows that played no part "
                 f"in the choice. On the same rows: {plain}."
             )
         else:
-            self.headline.setText("Trying learners and sizes…" if busy else "The search was stopped")
+            self.headline.setText(
+                "Trying learners and sizes…" if activity == SEARCHING else "The search was stopped"
+            )
             self.details.setText("A fifth of the rows is set aside, to test the model that is chosen.")

@@ -48,8 +48,9 @@ def open_run(document: Document, key: int) -> None:
 
 def with_kept_run(project: Project, run: Run, table: Table) -> Project:
     """Add a run, with a name for its system that tells it from the others."""
-    taken, name = {design.system.name for design in project.designs.values()}, run.system.name
-    name = next(free for free in chain([name], (f"{name} {n}" for n in count(2))) if free not in taken)
+    taken = {design.system.name for design in project.designs.values()}
+    numbered = (f"{run.system.name} {number}" for number in count(2))
+    name = next(name for name in chain([run.system.name], numbered) if name not in taken)
     # The user may have changed the table's roles, or taken it out, since the run began.
     keys = [key for key, other in project.tables.items() if other.grid == table.grid]
     key = next((key for key in keys if project.tables[key] == table), keys[0] if keys else None)

@@ -11,9 +11,9 @@ from ....engine.learning import Step
 from ....engine.model import Model, Rule, System
 from ....engine.neural.text import BRACKETS, unit_equations
 from ....engine.runs import Moment, Run
-from ....engine.sentences import antecedent_text, counted, number, sentence
+from ....engine.sentences import antecedent_text, counted, number, percent, sentence
 from ....engine.training import MAX_TWIN_ROWS, Progress, moment_of
-from ....widgets.controls import boxed, button, column, label, row, split, tool
+from ....widgets.controls import boxed, button, column, keep_room, label, row, split, tool
 from ....widgets.history_plot import HistoryPlot
 from ....widgets.text_table import TextTable
 from ... import run_wording as words
@@ -29,16 +29,9 @@ TWIN = (
 
 def show_errors(plot: HistoryPlot, task: Task, history: Sequence[Moment]) -> None:
     errors = np.array([(m.training_error, m.validation_error) for m in history], dtype=float).reshape(-1, 2)
-    training, validation = errors.T * (100 if task == "classes" else 1)
+    training, validation = errors.T * words.plotted(task)
     curves = {"training": training, "validation (twin)": validation}
     plot.set_curves(words.ERRORS[task], [m.phase for m in history], curves)
-
-
-def keep_room(widget: QWidget) -> None:
-    """Let a widget be hidden without moving its neighbours."""
-    policy = widget.sizePolicy()
-    policy.setRetainSizeWhenHidden(True)
-    widget.setSizePolicy(policy)
 
 
 def _brief(system: System, rule: Rule) -> str:
@@ -131,18 +124,15 @@ class Monitor(QWidget):
             for part in self._drawers:
                 part.hide()
         self._history += map(moment_of, progress.steps[len(self._history) :])
-        self._steps, self._run, self._data, self._task = (
-            progress.steps,
-            None,
-            progress.data,
-            progress.data.task,
-        )
+        self._steps, self._run = progress.steps, None
+        self._data, self._task = progress.data, progress.data.task
         self._show_history(len(self._history) - 1)
 
     def show_run(self, run: Run) -> None:
         """A run whose steps are gone: its curves, and its result."""
         if run is not self._run:
-            self._steps, self._run, self._data, self._task = (), run, None, run.task
+            self._steps, self._run = (), run
+            self._data, self._task = None, run.task
             self._history, self.is_held = list(run.history), False
             self._show_history(len(run.history) - 1 if run.step is None else run.step)
 
@@ -197,9 +187,9 @@ class Monitor(QWidget):
     def _result(self) -> Model:
         return self._run.system if self._run else self._steps[-1].best
 
-    def _systems(self) -> tuple[Model, Model]:
-        """The system at the slider, and the latest result."""
-        return self._steps[self.slider.value()].system if self._steps else self._result, self._result
+    @property
+    def _at_slider(self) -> Model:
+        return self._steps[self.slider.value()].system if self._steps else self._result
 
     def _draw_errors(self) -> None:
         show_errors(self.errors, self._task, self._history)
@@ -216,16 +206,17 @@ class Monitor(QWidget):
         self.losses.set_cursor(self.slider.value())
 
     def _draw_surface(self) -> None:
-        self.step_view.show_surface(*self._systems(), self._data)
+        self.step_view.show_surface(self._at_slider, self._result, self._data)
 
     def _draw_insides(self) -> None:
-        self.step_view.show_insides(self._systems()[0])
+        self.step_view.show_insides(self._at_slider)
 
     def _list_rules(self) -> None:
-        system = self._systems()[0]
+        system = self._at_slider
         if system is self._listed:
             return
-        self._listed, when = system, "at this step" if self._steps else "of the result"
+        self._listed = system
+        when = "at this step" if self._steps else "of the result"
         if isinstance(system, System):
             self.rules.show_rows(
                 [f"Rules {when}"], len(system.rules), lambda index: [_brief(system, system.rules[index])]
@@ -236,8 +227,9 @@ class Monitor(QWidget):
 
     def _described(self, position: int) -> str:
         now = self._history[position]
+        measure, written = ("error", percent) if self._task == "classes" else ("RMSE", number)
         errors = [
-            f"{name} {f'error {error:.1%}' if self._task == 'classes' else f'RMSE {number(error)}'}"
+            f"{name} {measure} {written(error)}"
             for name, error in (("training", now.training_error), ("validation", now.validation_error))
             if error is not None
         ]

@@ -36,36 +36,29 @@ class Ranking(QWidget):
         if verdicts is self._verdicts:
             return
         self._verdicts, self._order = verdicts, contest.state.order
-        scored = [
-            (index, verdicts[index], score) for index in self._order if (score := verdicts[index].validation)
-        ]
-        baselines = scored[0][2].baselines if scored else ()
-        scale = 100 if task == "classes" else 1
-        self.plot.set_points(
-            words.ERRORS[task],
-            [
-                Point(name(index), v.recipe.learner, v.conditions, scale * s.score.error)
-                for index, v, s in scored
-            ],
-            {baseline.name: scale * baseline.error for baseline in baselines},
-            list(dict.fromkeys((*learners(), *(verdict.recipe.learner for verdict in verdicts)))),
-        )
-        cells = [
-            (name(index), f"{v.conditions:.1f}", words.figure(task, s.score.error)) for index, v, s in scored
-        ]
+        points, cells, scale = [], [], words.plotted(task)
+        for index in self._order:
+            verdict = verdicts[index]
+            assert verdict.validation is not None
+            error = verdict.validation.score.error
+            points.append(Point(name(index), verdict.recipe.learner, verdict.conditions, scale * error))
+            cells.append((name(index), f"{verdict.conditions:.1f}", words.figure(task, error)))
+        best = verdicts[self._order[0]].validation if self._order else None
+        baselines = best.baselines if best else ()
+        cells += [(f"{plain.name} (baseline)", "", words.figure(task, plain.error)) for plain in baselines]
         cells += [
-            (f"{baseline.name} (baseline)", "", words.figure(task, baseline.error)) for baseline in baselines
+            (f"{name(index)}: {verdict.refusal}", "", "refused")
+            for index, verdict in enumerate(verdicts)
+            if verdict.refusal
         ]
-        cells += [
-            (f"{name(index)}: {v.refusal}", "", "refused") for index, v in enumerate(verdicts) if v.refusal
-        ]
+        families = list(dict.fromkeys((*learners(), *(point.family for point in points))))
+        levels = {plain.name: scale * plain.error for plain in baselines}
+        self.plot.set_points(words.ERRORS[task], points, levels, families)
         self.table.show_rows(
             ("Model", "Conditions", words.heading(task)), len(cells), cells.__getitem__, TIPS, bold=0
         )
         self.method.setText(
-            f"All on the same folds of {rows}: {scored[0][2].method}. Click a model to open it."
-            if scored
-            else ""
+            f"All on the same folds of {rows}: {best.method}. Click a model to open it." if best else ""
         )
 
     def _open(self, position: int) -> None:

@@ -1,6 +1,6 @@
 """What to train: the learner, its options, the start and the scoring."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSpinBox, QWidget
 
 from ....engine.dataset import Task
@@ -63,7 +63,9 @@ class RecipePanel(QWidget):
     @property
     def options(self) -> OptionsForm:
         """The form of the learner that is shown."""
-        name = self._picked[self._task]
+        return self._form_of(self._picked[self._task])
+
+    def _form_of(self, name: str) -> OptionsForm:
         if name not in self._forms:
             form = self._forms[name] = OptionsForm(find_learner(name).options)
             form.changed.connect(lambda _: self.changed.emit())
@@ -80,6 +82,10 @@ class RecipePanel(QWidget):
         self._picked = dict(DEFAULT_LEARNERS)
         for form in self._forms.values():
             form.show_values({})
+        self.start.select(None)
+        self.folds.select(None)
+        with QSignalBlocker(self.seed):
+            self.seed.setValue(0)
         self._show_learner()
 
     def show_project(self, project: Project) -> None:
@@ -99,9 +105,8 @@ class RecipePanel(QWidget):
     def show_recipe(self, recipe: Recipe, task: Task) -> None:
         """Set the form as it was for a run. Its start is chosen if the project still has that very system."""
         if recipe.learner in learners():
-            shown, self._task, self._picked[task] = self._task, task, recipe.learner
-            self.options.show_values(recipe.settings)
-            self._task = shown
+            self._picked[task] = recipe.learner
+            self._form_of(recipe.learner).show_values(recipe.settings)
         systems = self._project.systems
         self.start.select(next((key for key in systems if systems[key] == recipe.start), None))
         self.seed.setValue(recipe.seed)

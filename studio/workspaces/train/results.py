@@ -13,7 +13,7 @@ from ....widgets.text_table import TextTable
 from ... import run_wording as words
 from .kept_runs import run_name
 
-MAX_NOTES = 4
+MAX_NOTES, MAX_NOTES_IN_A_TIP = 4, 40
 
 
 class Results(QWidget):
@@ -34,13 +34,8 @@ class Results(QWidget):
         self.confusion = ConfusionTable()
         self._scores_heading, self._confusion_heading = label(style="heading"), label(style="heading")
         self._flagged = label(style="muted", wrap=True)
-        self._matrix = boxed(
-            column(
-                self._confusion_heading,
-                (self.confusion, 1),
-                label("Actual classes down, predicted ones across.", "muted"),
-            )
-        )
+        directions = label("actual down, predicted across", "muted")
+        self._matrix = boxed(column(row(self._confusion_heading, directions, None), (self.confusion, 1)))
         scores = boxed(column(self._scores_heading, (self.scores, 1), self._flagged))
         scores.setMaximumWidth(380)
         lower = row((scores, 2), (self._matrix, 3), spacing=18)
@@ -60,23 +55,17 @@ class Results(QWidget):
         if run is self._shown[0] and remark == self._shown[1]:
             return
         self._shown = run, remark
-        task, validation, training = run.task, run.validation, run.training
-        score = validation.score if validation else training
-        where = "unseen rows" if validation else "the training rows"
-        self.headline.setText(f"{words.measured(task, score.error)} on {where}" if score else run.learner)
-        source = f"{run_name(run)} on {table}" if table else run_name(run)
-        self.details.setText(
-            "  ·  ".join(filter(None, (source, words.size(run.system), validation and validation.method)))
+        score = run.validation.score if run.validation else run.training
+        where = "unseen rows" if run.validation else "the training rows"
+        self.headline.setText(f"{words.measured(run.task, score.error)} on {where}" if score else run.learner)
+        details = [f"{run_name(run)} on {table}" if table else run_name(run), words.size(run.system)]
+        if run.validation:
+            details.append(run.validation.method)
+        self.details.setText("  ·  ".join(details))
+        self._show_notes(
+            [note for note in (remark, "" if pending else words.unscored(run), *run.notes) if note]
         )
-        notes = [*filter(None, [remark, words.unscored(run) * (not pending)]), *run.notes]
-        more = [f"… and {len(notes) - MAX_NOTES} more notes; point here to read them."] * (
-            len(notes) > MAX_NOTES
-        )
-        self.notes.say("\n".join(notes[:MAX_NOTES] + more))
-        self.notes.setToolTip(tooltip("\n".join(notes[:40]) if more else ""))
-        self.inspect_button.setText(
-            "Inspect its decisions" if task == "classes" else "Inspect its predictions"
-        )
+        self.inspect_button.setText(f"Inspect its {'decisions' if run.task == 'classes' else 'predictions'}")
         self.design_button.setVisible(isinstance(run.system, System))
         if isinstance(run.system, System):
             self._show_rules(run, run.system)
@@ -92,10 +81,19 @@ class Results(QWidget):
             self._confusion_heading.setText(f"Confusion matrix on {where}")
             self.confusion.set_matrix(score.confusion)
 
+    def _show_notes(self, notes: list[str]) -> None:
+        shown, hidden = "\n".join(notes[:MAX_NOTES]), len(notes) - MAX_NOTES
+        self.notes.say(f"{shown}\n… and {hidden} more; point here to read them." if hidden > 0 else shown)
+        self.notes.setToolTip(tooltip("\n".join(notes[:MAX_NOTES_IN_A_TIP])) if hidden > 0 else "")
+
     def _show_rules(self, run: Run, system: System) -> None:
         def cells(index: int) -> list[str]:
             rule = system.rules[index]
-            marks = ", ".join(["yours"] * (rule.origin != "learned") + ["locked"] * rule.locked)
+            marks = ", ".join(
+                mark
+                for mark, holds in (("yours", rule.origin != "learned"), ("locked", rule.locked))
+                if holds
+            )
             text = sentence(system, rule) + (f"  ({marks})" if marks else "")
             if index >= len(run.rule_scores):
                 return [str(index + 1), text, "", ""]

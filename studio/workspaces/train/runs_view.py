@@ -13,16 +13,17 @@ from .kept_runs import run_name
 from .ranking import Ranking
 from .trainer import Contest
 
-HEADER = ("", "Table", "Run", "Rules", "Conditions", "Training", "Unseen rows", "Folds")
-TIPS = (
-    "",
-    "",
-    "The learner, and the options that differ from its defaults",
-    "",
-    "",
-    *["Accuracy, or RMSE"] * 2,
-    "",
-)
+# Each column's heading, and what it means.
+COLUMNS = {
+    "": "",
+    "Table": "",
+    "Run": "The learner, and the options that differ from its defaults",
+    "Rules": "",
+    "Conditions": "",
+    "Training": "Accuracy, or RMSE",
+    "Unseen rows": "Accuracy, or RMSE",
+    "Folds": "With one fold, a fifth of the rows is held back",
+}
 
 
 class RunsView(QWidget):
@@ -79,19 +80,18 @@ class RunsView(QWidget):
         if project.runs is not self._runs or current != self._current:
             self._runs, self._keys, self._current = project.runs, list(project.runs), current
             keys = self._keys
-            self.table.show_rows(HEADER, len(keys), lambda index: _cells(project, keys[index], index), TIPS)
+            header, tips = list(COLUMNS), list(COLUMNS.values())
+            self.table.show_rows(header, len(keys), lambda index: _cells(project, keys[index], index), tips)
             if current in keys:
                 self.table.selectRow(keys.index(current))
         for control in (self.reproduce_button, self.compare_button):
             control.setEnabled(not busy)
         # A comparison ends with the first of its runs to go.
-        whole = comparison is not None and all(key in project.runs for key in comparison.runs)
+        whole = comparison is not None and comparison.is_about(project)
         self.ranking.setVisible(whole)
         if comparison and whole:
-            self._compared = comparison.runs
-            names = [
-                f"{self._keys.index(key) + 1}: {run_name(project.runs[key].run)}" for key in comparison.runs
-            ]
+            self._compared = tuple(comparison.runs)
+            names = [f"{self._keys.index(key) + 1}: {run_name(run)}" for key, run in comparison.runs.items()]
             self.ranking.show_contest(comparison, names.__getitem__, comparison.table.name)
 
 

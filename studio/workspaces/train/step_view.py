@@ -1,5 +1,7 @@
 """One step's model: a variable's sets or a network's weights, and the surface over the two chief inputs."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -10,6 +12,7 @@ from ....engine.network import weights_of
 from ....engine.scoring import guessed, row_losses
 from ....engine.surfaces import Surface, sample_surface
 from ....engine.viewpoints import inputs_by_influence, typical_row
+from ....widgets.case_plots import places_on
 from ....widgets.controls import Choice, boxed, column, label, row, tooltip
 from ....widgets.network_view import NetworkView
 from ....widgets.sets_plot import SetsPlot
@@ -21,6 +24,14 @@ MAX_CASES = 400
 MAX_CLASSES = 12
 
 
+class Influence(NamedTuple):
+    """A model's inputs, the most influential first."""
+
+    names: list[str]
+    # What they were ranked for. While only its sets move, a model keeps its axes.
+    structure: object
+
+
 class StepView(QWidget):
     def __init__(self, engine: EngineThread) -> None:
         super().__init__()
@@ -30,10 +41,8 @@ class StepView(QWidget):
         self._system: Model | None = None
         self._best: Model | None = None
         self._sets_of: System | None = None
-        # The inputs by influence, and the rules or weights that they were ranked for.
-        self._ranking: list[str] = []
-        self._ranked_for: object = None
-        # What the user has chosen, by name. The rest follows the ranking.
+        self._influence = Influence([], None)
+        # What the user has chosen, by name. The rest follows their influence.
         self._pinned: dict[Choice, str] = {}
         self.sets, self.network, self.surface = SetsPlot(), NetworkView(), SurfaceMap()
         self.variable, self.across, self.up = Choice("Sets of"), Choice("Across"), Choice("Up")
@@ -73,41 +82,22 @@ class StepView(QWidget):
         self._request()
 
     def _request(self) -> None:
-        system, best, sample, pinned = self._system, self._best, self._sample, dict(self._pinned)
+        system, best, sample, known = self._system, self._best, self._sample, self._influence
         if system is None or best is None:
             return
-        ranking, ranked_for = self._ranking, self._ranked_for
+        across, up = self._pinned.get(self.across), self._pinned.get(self.up)
 
-        def compute() -> tuple[list[str], object, Surface | None, Cases | None]:
-            structure = best.rules if isinstance(best, System) else best.layers
-            order, rules = ranking, ([variable.name for variable in best.inputs], structure)
-            if rules != ranked_for:
-                order = [
-                    best.inputs[i].name
-                    for i in inputs_by_influence(best, sample.rows_for(best) if sample else None)
-                ]
-            wishes = [pinned.get(self.across), *(name for name in order if name != pinned.get(self.up))]
-            names = [variable.name for variable in system.inputs]
-            x = next((names.index(name) for name in (*wishes, *names) if name in names), None)
-            if x is None:
-                return order, rules, None, None
-            others = (
-                name for name in (pinned.get(self.up), *order, *names) if name in names and name != names[x]
-            )
-            y = next(map(names.index, others), None)
-            return order, rules, *_surface(system, sample, x, y)
+        def compute() -> tuple[Influence, Surface | None, Cases | None]:
+            influence = _influence(best, sample, known)
+            x, y = _axes(system, influence.names, across, up)
+            return (influence, None, None) if x is None else (influence, *_surface(system, sample, x, y))
 
         self._engine.live(self, compute, lambda result: self._show(system, *result))
 
     def _show(
-        self,
-        system: Model,
-        ranking: list[str],
-        ranked_for: object,
-        surface: Surface | None,
-        cases: Cases | None,
+        self, system: Model, influence: Influence, surface: Surface | None, cases: Cases | None
     ) -> None:
-        self._ranking, self._ranked_for = ranking, ranked_for
+        self._influence = influence
         self.surface.set_surface(surface, cases)
         before = self.across.value
         for choice, index in ((self.across, surface and surface.x), (self.up, surface and surface.y)):
@@ -128,15 +118,35 @@ class StepView(QWidget):
 
     def _show_sets(self, system: System) -> None:
         self._sets_of = system
-        drawn = {
-            v.name: v
-            for v in (*system.inputs, *(out for out in system.outputs if out.kind == "mamdani"))
-            if v.terms
-        }
+        variables = (*system.inputs, *(output for output in system.outputs if output.kind == "mamdani"))
+        drawn = {variable.name: variable for variable in variables if variable.terms}
         self.variable.offer((name, name) for name in drawn)
         wishes = self._pinned.get(self.variable), self.across.value, self.up.value
         self.variable.select(next((name for name in wishes if name in drawn), None))
         self.sets.set_variable(drawn.get(self.variable.value), self._sample)
+
+
+def _influence(model: Model, sample: Dataset | None, known: Influence) -> Influence:
+    names = [variable.name for variable in model.inputs]
+    structure = names, model.rules if isinstance(model, System) else model.layers
+    if structure == known.structure:
+        return known
+    order = inputs_by_influence(model, sample.rows_for(model) if sample else None)
+    return Influence([names[index] for index in order], structure)
+
+
+def _axes(
+    system: Model, ranked: list[str], across: str | None, up: str | None
+) -> tuple[int | None, int | None]:
+    """The inputs that the user chose, or else the most influential, as far as this step's system has them."""
+    names = [variable.name for variable in system.inputs]
+
+    def first(*wishes: str | None, but: int | None = None) -> int | None:
+        found = (names.index(name) for name in (*wishes, *names) if name in names)
+        return next((index for index in found if index != but), None)
+
+    x = first(across, *(name for name in ranked if name != up))
+    return x, first(up, *ranked, but=x)
 
 
 def _thinned(count: int) -> Integers:
@@ -164,6 +174,5 @@ def _surface(system: Model, sample: Dataset | None, x: int, y: int | None) -> tu
     rows, targets = sample.rows_for(system), sample.targets_for(system)[:, output]
     result, classes = system.answer(rows), system.class_output is not None
     wrong = (row_losses(system, sample, result.values) > 0) & classes
-    return surface, Cases(
-        rows[:, x], targets if y is None else rows[:, y], targets, wrong, guessed(result) & classes
-    )
+    across, up = places_on(surface, rows, targets)
+    return surface, Cases(across, up, targets, wrong, guessed(result) & classes)

@@ -16,9 +16,13 @@ from ....projects.project import Project
 from ....projects.tables import Table, reading_table
 from ...document import Document
 from ...engine_thread import EngineThread, Job
+from ...table_choice import with_opened
 from .kept_runs import open_run, table_of, with_kept_run, with_scores
 
 RETRY_MS = 100
+# What a job can be, besides reading a file.
+TRAINING, REPRODUCING, KEEPING = "Training", "Reproducing", "Keeping the model"
+SEARCHING, COMPARING = "Finding the best model", "Comparing runs"
 
 
 @dataclass(eq=False)
@@ -32,12 +36,16 @@ class Watched:
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """A sweep; or a comparison, with the keys of its runs in the order of its verdicts."""
+    """A sweep; or a comparison, with its runs by their keys, in the order of its verdicts."""
 
     table: Table
     task: Task
     state: Sweep
-    runs: tuple[int, ...] = ()
+    runs: dict[int, Run] = field(default_factory=dict)
+
+    def is_about(self, project: Project) -> bool:
+        """Whether the project still has the runs. After Undo, a new run can take an earlier one's key."""
+        return all(key in project.runs and project.runs[key].run is run for key, run in self.runs.items())
 
 
 class Trainer(QObject):
@@ -64,7 +72,15 @@ class Trainer(QObject):
 
     @property
     def is_training(self) -> bool:
-        return self.activity in ("Training", "Reproducing", "Keeping the model")
+        return self.activity in (TRAINING, REPRODUCING, KEEPING)
+
+    @property
+    def is_making_a_model(self) -> bool:
+        return self.activity in (TRAINING, KEEPING, SEARCHING)
+
+    def is_scoring(self, run: Run) -> bool:
+        """Whether a run that is in the project already still waits for its scores on unseen rows."""
+        return self.activity == TRAINING and self.watched is not None and run in self.watched.runs
 
     def stop(self) -> None:
         if self.job:
@@ -76,18 +92,18 @@ class Trainer(QObject):
 
         def finish(table: Any) -> None:
             if isinstance(table, Table):
-                self._document.edit(f"Open {table.name}", lambda project: _with_table(project, table))
+                self._document.edit(f"Open {table.name}", lambda project: with_opened(project, table))
                 self.done.emit("data")
 
         self._start(f"Reading {path.name}", reading_table(path), follow, finish)
 
     def train(self, table: Table, recipe: Recipe, folds: int | None) -> None:
-        self._watch("Training", table, lambda: train(table.dataset(), recipe, folds), self._keep_watched)
+        self._watch(TRAINING, table, lambda: train(table.dataset(), recipe, folds), self._keep_watched)
 
     @property
     def unscored(self) -> Run | None:
         """The model that is being scored, while it is not yet in the project."""
-        watched = self.watched if self.activity == "Training" else None
+        watched = self.watched if self.activity == TRAINING else None
         return watched.progress.run if watched and not watched.runs else None
 
     def keep_now(self) -> None:
@@ -111,7 +127,7 @@ class Trainer(QObject):
                 )
 
         open_run(self._document, key)
-        self._watch("Reproducing", table, lambda: reproduce(run, table.dataset()), finish)
+        self._watch(REPRODUCING, table, lambda: reproduce(run, table.dataset()), finish)
 
     def adopt(self, step: int) -> None:
         if watched := self.watched:
@@ -125,9 +141,7 @@ class Trainer(QObject):
             if state and state.chosen:
                 self._keep(state.chosen, table, "Find the best model", [])
 
-        self._start(
-            "Finding the best model", _lazily(lambda: sweep(table.dataset(), seed, folds)), follow, finish
-        )
+        self._start(SEARCHING, _lazily(lambda: sweep(table.dataset(), seed, folds)), follow, finish)
         self.search = None
 
     def open_candidate(self, recipe: Recipe) -> None:
@@ -154,11 +168,11 @@ class Trainer(QObject):
         require(runs, "Only runs that went to their end can be compared, and this data has none")
 
         def follow(state: Sweep) -> None:
-            self.comparison = Contest(table, first.task, state, tuple(runs))
+            self.comparison = Contest(table, first.task, state, runs)
             self.phase, self.share = state.phase, state.share
 
         recipes = [run.recipe for run in runs.values()]
-        self._start("Comparing runs", _lazily(lambda: compare(table.dataset(), recipes, folds, seed)), follow)
+        self._start(COMPARING, _lazily(lambda: compare(table.dataset(), recipes, folds, seed)), follow)
 
     def _watch(
         self,
@@ -171,7 +185,12 @@ class Trainer(QObject):
             self.watched = self.watched or Watched(table, progress)
             self.watched.progress, self.phase, self.share = progress, progress.phase, progress.share
 
-        self._start(activity, _lazily(work), follow, lambda progress: progress and finish(progress))
+        def end(progress: Progress | None) -> None:
+            # A job that is stopped before its first step has yielded nothing.
+            if progress:
+                finish(progress)
+
+        self._start(activity, _lazily(work), follow, end)
         self.watched = None
         self.changed.emit()
 
@@ -197,9 +216,10 @@ class Trainer(QObject):
             self._keep(run or make(), watched.table, text, watched.runs)
             self.done.emit("results")
 
-        self._start("Keeping the model", _lazily(lambda: iter([make()])), lambda _: None, finish)
+        self._start(KEEPING, _lazily(lambda: iter([make()])), lambda _: None, finish)
 
     def _keep(self, run: Run, table: Table, text: str, record: list[Run]) -> None:
+        """The run is in `record` before the document changes, as the views then look for it there."""
         project = with_kept_run(self._document.settled, run, table)
         record.append(project.runs[max(project.runs)].run)
         self._document.edit(text, lambda _: project)
@@ -245,15 +265,3 @@ class Trainer(QObject):
 def _lazily(work: Callable[[], Iterator[Any]]) -> Iterator[Any]:
     """Leave even the preparation of the work to the engine thread."""
     yield from work()
-
-
-def _with_table(project: Project, table: Table) -> Project:
-    """Add the table, unless the project has it. One of its name that lost its rows gets them back."""
-    for key, other in project.tables.items():
-        if other.name == table.name and other.grid == table.grid:
-            return replace(project, current_table=key)
-        if other.name == table.name and not other.has_rows:
-            return project.with_table(
-                replace(other, grid=table.grid, source=table.source, encoding=table.encoding), key
-            )
-    return project.with_table(table)

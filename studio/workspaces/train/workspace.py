@@ -9,7 +9,7 @@ from ....engine.errors import UserError
 from ....engine.runs import Recipe, Run
 from ....engine.training import plan
 from ....projects.tables import Table
-from ....widgets.controls import Message, boxed, button, empty_view, label, panel, row, split
+from ....widgets.controls import Message, boxed, button, empty_view, keep_room, label, panel, row, split
 from ....widgets.table_preview import TablePreview
 from ...document import Document
 from ...engine_thread import EngineThread
@@ -18,7 +18,7 @@ from ...table_choice import ask_for_table
 from ..base import Workspace
 from .best_model import BestModel
 from .kept_runs import current_run, open_run
-from .monitor import Monitor, keep_room
+from .monitor import Monitor
 from .recipe_panel import RecipePanel
 from .results import Results
 from .runs_view import RunsView
@@ -109,7 +109,7 @@ class TrainWorkspace(Workspace):
         return panel(self.tabs)
 
     def _connect(self) -> None:
-        self.trainer.changed.connect(lambda: self.refresh() if self.isVisible() else self.trainer.keep_now())
+        self.trainer.changed.connect(self._follow_trainer)
         self.trainer.kept.connect(self._announce)
         self.trainer.done.connect(self._arrive)
         self.trainer.noted.connect(self.noted)
@@ -140,12 +140,7 @@ class TrainWorkspace(Workspace):
 
     @property
     def unsaved_work(self) -> str:
-        activity = self.trainer.activity
-        return (
-            f"{activity} is under way."
-            if activity in ("Training", "Keeping the model", "Finding the best model")
-            else ""
-        )
+        return f"{self.trainer.activity} is under way." if self.trainer.is_making_a_model else ""
 
     def open_file(self, path: Path) -> None:
         with self.reporting():
@@ -174,9 +169,9 @@ class TrainWorkspace(Workspace):
         self._follow_project_panel()
         self._show_plan(project.table)
         busy = trainer.job is not None
-        for control in (self.train_button, self.find_button):
-            control.setEnabled(not busy and project.table is not None and not project.table.problem)
-        self.train_button.setEnabled(self.train_button.isEnabled() and not self._refusal)
+        ready = not busy and project.table is not None and not project.table.problem
+        self.find_button.setEnabled(ready)
+        self.train_button.setEnabled(ready and not self._refusal)
         self.stop_button.setEnabled(busy)
         self.another_button.setVisible(project.table is not None)
         self.phase.setText(f"{trainer.phase}…" if busy else "")
@@ -192,6 +187,13 @@ class TrainWorkspace(Workspace):
         }[self.view]
         self.pages[self.view].set_filled(show(), busy)
 
+    def _follow_trainer(self) -> None:
+        if self.isVisible():
+            self.refresh()
+        else:
+            # The user has gone on to another workspace, and wants the model there as soon as it exists.
+            self.trainer.keep_now()
+
     def _begin(self) -> None:
         """Take up a project where it was left."""
         self._is_fresh, project = False, self.document.settled
@@ -202,11 +204,12 @@ class TrainWorkspace(Workspace):
 
     def _follow_project_panel(self) -> None:
         """Turn to a run or a table that has just been chosen elsewhere."""
-        project, (table, run) = self.document.settled, self._in_view
-        self._in_view = project.current_table, current_run(project)
-        if self._in_view[1] not in (run, None) and self.view == "data":
+        project = self.document.settled
+        table_before, run_before = self._in_view
+        table, run = self._in_view = project.current_table, current_run(project)
+        if run not in (run_before, None) and self.view == "data":
             self.show_view("results")
-        elif self._in_view[0] != table and self._in_view[1] == run:
+        elif table != table_before and run == run_before:
             self.show_view("data")
 
     def _show_data(self) -> bool:
@@ -240,8 +243,7 @@ class TrainWorkspace(Workspace):
         edited = design and design.run == key and design.system != kept.run.system
         remark = "These are the rules and scores as trained. Inspect scores the system as you have edited it."
         name = "" if kept.table is None else project.tables[kept.table].name
-        pending = self.trainer.activity == "Training" and watched is not None and kept.run in watched.runs
-        self.results.show_run(kept.run, name, remark if edited else "", pending)
+        self.results.show_run(kept.run, name, remark if edited else "", self.trainer.is_scoring(kept.run))
         return True
 
     def _show_runs(self) -> bool:
@@ -253,26 +255,32 @@ class TrainWorkspace(Workspace):
 
     def _show_best(self) -> bool:
         if search := self.trainer.search:
-            self.best_model.show_search(search, self.trainer.job is not None)
+            self.best_model.show_search(search, self.trainer.activity)
         return search is not None
 
     def _show_plan(self, table: Table | None) -> None:
-        asked = table, self.recipe_panel.recipe
+        recipe = self.recipe_panel.recipe
+        asked = table, recipe
         if asked == self._planned:
             return
         self._planned, self._refusal = asked, ""
 
         def compute() -> tuple[str, str]:
+            """The plan, or else the learner's refusal."""
+            if table is None:
+                return "", ""
+            if table.problem:
+                return "The table is not ready; see the message under Data.", ""
             try:
-                return (plan(table.dataset(), asked[1]) if table and not table.problem else ""), ""
+                return f"Plan: {plan(table.dataset(), recipe)}", ""
             except UserError as error:
                 return "", str(error)
 
         def show(result: tuple[str, str]) -> None:
             if self._planned is asked:
                 expected, self._refusal = result
-                self.plan.setText(f"Plan: {expected}" if expected else "")
-                self.message.error(self._refusal or (table.problem if table and self.view != "data" else ""))
+                self.plan.setText(expected)
+                self.message.error(self._refusal)
                 self._follow()
 
         self.engine.live((self, "plan"), compute, show)
@@ -309,7 +317,7 @@ class TrainWorkspace(Workspace):
 
     def _act(self, action: str, key: int | None) -> None:
         """Do what the list of runs asks for."""
-        if key not in self.document.settled.runs or key is None:
+        if key is None or key not in self.document.settled.runs:
             return
         run, form = self.document.settled.runs[key].run, self.recipe_panel
         with self.reporting():
@@ -352,5 +360,4 @@ class TrainWorkspace(Workspace):
             self.complained.emit(text)
 
 
-def create(document: Document, engine: EngineThread) -> Workspace:
-    return TrainWorkspace(document, engine)
+create = TrainWorkspace
