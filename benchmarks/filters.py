@@ -1,7 +1,7 @@
 """The adaptive filters: accuracy beside the oracle and the baselines, speed, and the window over a long run.
 
 Run: python benchmarks/filters.py [accuracy] [eann] [speed] [window]
-The DAX closes are read from ../shared/data. With no screen, the window is drawn offscreen.
+With no screen, the window is drawn offscreen.
 """
 
 import os
@@ -14,7 +14,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
-from places import EXAMPLES, SHARED
+from places import EXAMPLES
 
 from fuzzystudio.engine.filters.baselines import NAMES, Baselines
 from fuzzystudio.engine.filters.eann import Eann, EannOptions
@@ -51,14 +51,8 @@ def accuracy():
             f"{scenario:10}", *(f"{r:12.3f}" for r in ratios), verdict(ratios[0] <= 1.11 and ratios[1] <= 1.2)
         )
     print("\nSquared error over that of persistence, from the second sample on. Target: at most 1.1")
-    for path, column in (
-        (SHARED / "data" / "eu-stock-markets.csv", "DAX"),
-        (EXAMPLES / "airline-passengers.csv", "passengers"),
-    ):
-        if not path.exists():
-            print(f"{column:10} not measured: {path} is absent")
-            continue
-        signal = read_table(path).series(column)
+    for name, column in (("eu-stock-markets.csv", "DAX"), ("airline-passengers.csv", "passengers")):
+        signal = read_table(EXAMPLES / name).series(column)
         ratio = Enff()(signal).J[-1] / np.mean(np.diff(signal) ** 2)
         print(f"{column:10} {ratio:12.3f}", verdict(ratio <= 1.1))
 

@@ -19,8 +19,9 @@ LEAST_SHOWN = 0.2
 RECENT_MEAN_RATE = 0.2
 POWER_RATE = 0.01
 
+# Differences are taken from `anchor`, the last sample. If that was doubted, `calm_anchor` is what was expected.
 CHANNEL = record_type(
-    "mean slope mean_variance covariance slope_variance anchor "
+    "mean slope mean_variance covariance slope_variance anchor calm_anchor "
     "last_estimate power recent_mean recent_power functional",
     "samples scored followed after_gap",
     ("past_errors", "f8", 3),
@@ -81,26 +82,47 @@ def _update(channel: Any, cores: Any, program: Any, sample: float, frozen: bool)
     if is_first:
         if is_gap:
             return math.nan
-        channel["mean"] = channel["anchor"] = sample
+        channel["mean"] = channel["anchor"] = channel["calm_anchor"] = sample
         channel["mean_variance"], channel["slope_variance"] = FIRST_MEAN_VARIANCE, FIRST_SLOPE_VARIANCE
     estimate = sample
     for view in range(len(cores)):
-        baseline = _baseline(channel, view)
-        # The step across a gap is no ordinary difference.
-        is_bridged = view == DIFFERENCED and channel["after_gap"] and not is_gap
-        update(cores[view], program, math.nan if is_bridged else sample - baseline, frozen)
-        if view == channel["followed"] and not is_bridged:
-            estimate = baseline + cores[view]["state"]
-    channel["after_gap"] = is_gap
+        if view == DIFFERENCED:
+            own_estimate = _update_differenced(channel, cores[view], program, sample, frozen)
+        else:
+            baseline = _baseline(channel, view)
+            update(cores[view], program, sample - baseline, frozen)
+            own_estimate = baseline + cores[view]["state"]
+        if view == channel["followed"]:
+            estimate = own_estimate
     if not is_gap:
         channel["samples"] += 1
     if len(cores) > 1:
-        channel["anchor"] = channel["predictions"][DIFFERENCED] if is_gap else sample
         if not is_gap and not is_first:
             _choose(channel, sample)
             _fit_trend(channel, cores[CENTRED], sample - channel["predictions"][CENTRED])
         channel["mean"] += channel["slope"]
     return estimate
+
+
+def _update_differenced(channel: Any, core: Any, program: Any, sample: float, frozen: bool) -> float:
+    """Give the core the step to this sample, and return the estimate of the signal itself."""
+    is_gap, was_gap = math.isnan(sample), channel["after_gap"]
+    channel["after_gap"] = is_gap
+    if is_gap or was_gap:
+        # The step across a gap is no ordinary difference.
+        update(core, program, math.nan, frozen)
+        channel["anchor"] = channel["calm_anchor"] = channel["predictions"][DIFFERENCED] if is_gap else sample
+        return channel["anchor"]
+    # A signal that comes back from a doubted sample has shown that to be an outlier.
+    came_back = abs(sample - channel["calm_anchor"]) < abs(sample - channel["anchor"])
+    anchor = channel["calm_anchor"] if came_back else channel["anchor"]
+    update(core, program, sample - anchor, frozen)
+    channel["anchor"] = channel["calm_anchor"] = sample
+    if core["rejections"] == 1:
+        channel["calm_anchor"] = anchor + core["state"]
+        return channel["calm_anchor"]
+    # A sensor's noise is the part of a step that the next one takes back. The rest is the signal's own move.
+    return sample + min(core["parameter"], 0.0) * core["state"]
 
 
 def _fit_trend(channel: Any, core: Any, error: float) -> None:

@@ -152,6 +152,24 @@ def test_a_trending_record_is_predicted_about_as_well_as_by_persistence():
     assert {2, 3, 4} <= set(result.level)
 
 
+@pytest.mark.parametrize(("noise", "most"), [(0.2, 1.5), (1, 0.8)])
+def test_the_estimate_of_a_wandering_signal_is_about_as_near_as_its_samples_or_nearer(noise, most):
+    steps, errors = np.random.default_rng(0).normal(size=(2, 2000))
+    truth = 100 + np.cumsum(steps)
+    result = Enff()(truth + noise * errors)
+    assert np.mean(np.square(result.estimate - truth)[200:]) < most * noise**2
+
+
+@pytest.mark.parametrize(("lasts", "missed"), [(False, []), (True, [400])])
+def test_on_a_wandering_signal_a_spike_stays_out_and_a_real_jump_comes_one_sample_late(lasts, missed):
+    walk = 100 + np.cumsum(np.random.default_rng(0).normal(size=450))
+    samples = walk.copy()
+    samples[400 : None if lasts else 401] += 80
+    result = Enff()(samples)
+    assert (result.follows[400:402] == channel_loop.DIFFERENCED).all()
+    assert np.flatnonzero(np.abs(result.estimate - (samples if lasts else walk)) > 5).tolist() == missed
+
+
 def test_decisions():
     result = Enff()(Plant("switching").take(20_000).y)
     np.testing.assert_allclose(result.ds, 3 + result.current - result.previous)
