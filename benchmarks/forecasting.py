@@ -2,11 +2,10 @@
 
 import time
 
-from fuzzystudio.engine.learning import last
 from fuzzystudio.engine.runs import Recipe
 from fuzzystudio.engine.training import fit
 from fuzzystudio.projects.examples import auto_mpg, expert_pool, stock_forecast
-from fuzzystudio.projects.forecasting import comparing, with_session
+from fuzzystudio.projects.forecasting import forecast_of, with_session
 from fuzzystudio.projects.pooling import pooled_of
 from fuzzystudio.projects.tables import read_table
 from fuzzystudio.studio import forecast_wording as wording
@@ -21,7 +20,7 @@ def main() -> None:
     alone = with_session(project, first_expert=None, second_expert=None)
     for title, each in (("the example's experts", project), ("no experts", alone)):
         began = time.perf_counter()
-        comparison = last(comparing(each)).comparison
+        comparison = forecast_of(each).comparison
         seconds = time.perf_counter() - began
         show(f"The DAX's last 500 days, with {title} ({seconds:.2f} s)", wording.strategy_rows(comparison))
     pooled = pooled_of(expert_pool.build())

@@ -43,14 +43,18 @@ class Panel:
         return self.answered & ~np.isnan(self.truths)[:, None]
 
     @cached_property
+    def ranges(self) -> tuple[Floats, Floats]:
+        """The ends of each quantity's range, which holds all answers and the true value."""
+        return _ranges(np.column_stack([self.quantiles.reshape(len(self.truths), -1), self.truths]))
+
+    @cached_property
     def history(self) -> "Scores":
         """The scores after each quantity, from it and those before it alone."""
         truths = self.truths[:, None, None]
         # A true value that equals a quantile counts as below it.
         interval = (truths > self.quantiles).sum(axis=2, keepdims=True)
         counts = np.cumsum((interval == np.arange(4)) & self.scored[..., None], axis=0)
-        said = np.column_stack([self.quantiles.reshape(len(truths), -1), self.truths])
-        gained = np.where(self.scored, information(self.quantiles, *_ranges(said)), 0)
+        gained = np.where(self.scored, information(self.quantiles, *self.ranges), 0)
         answers = counts.sum(axis=2)
         # More answers expose a fault sooner, so all are tested as strictly as the source with the fewest.
         fewest = answers.min(axis=1, where=answers > 0, initial=len(truths), keepdims=True)

@@ -38,7 +38,7 @@ def with_session(project: Project, **changes: Any) -> Project:
 def competition_of(project: Project) -> Competition:
     session = session_of(project)
     if (table := project.tables.get(session.table or 0)) is None:
-        raise UserError("Competitive learning needs a table. Open one, or drop it on this window")
+        raise UserError("The project has no table; choose one in Explore, under Competitive learning")
     require(session.up, f"{table.name} lacks two columns of numbers for the units to move in")
     columns = tuple(Column(name, table.series(name)) for name in (session.across, session.up))
     return compete(columns, make_options(CompetitionOptions, session.settings))

@@ -1,9 +1,12 @@
 """A project's filter: its knowledge bases and its record, found by their keys."""
 
+from collections.abc import Collection
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
-from ..engine.errors import UserError
+import numpy as np
+
+from ..engine.errors import UserError, require
 from ..engine.filters.knowledge import decision_base, parameter_base
 from ..engine.filters.running import Running, Settings, start
 from ..engine.filters.session import FilterSession
@@ -54,11 +57,16 @@ def signal_columns(table: Table) -> list[str]:
     return [cells.name for cells in table.grid.columns if cells.kind == "numbers"]
 
 
+def usual_signal(table: Table, inputs: Collection[str] = ()) -> str:
+    """The last column of numbers that is neither an input nor set aside by the user."""
+    aside = {*inputs, *(name for name, role in table.chosen_roles if role in ("ignored", "category"))}
+    names = [name for name in signal_columns(table) if name not in aside]
+    require(names, f"{table.name}: there is no column of numbers to filter")
+    return names[-1]
+
+
 def with_record(project: Project, key: int) -> Project:
-    """Filter a table's last column of numbers."""
-    return with_session(
-        project, table=key, columns=tuple(signal_columns(project.tables[key])[-1:]), inputs=()
-    )
+    return with_session(project, table=key, columns=(usual_signal(project.tables[key]),), inputs=())
 
 
 def start_run(project: Project) -> Running:
@@ -77,6 +85,15 @@ def run_through(project: Project, samples: int) -> Trace:
     """Run a record or an experiment to its end, or a plant for so many samples."""
     running = start_run(project)
     return Trace(running.advance(running.length or samples), running.capacity)
+
+
+def run_columns(project: Project, trace: Trace) -> dict[str, Any]:
+    """A run's series by their headings, after the record's times if it has any."""
+    columns, table = trace.columns(), project.tables.get(session_of(project).table or 0)
+    if table is None or table.timeline is None or trace.tally.samples > table.row_count:
+        return columns
+    times = np.array(list(table.grid.by_name[table.timeline.column]), object)
+    return {table.timeline.column: times[table.time_order[columns["k"]]]} | columns
 
 
 def with_run_saved(project: Project, trace: Trace) -> Project:

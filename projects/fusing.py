@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..engine.dataset import Dataset
-from ..engine.errors import UserError, require
+from ..engine.errors import require
 from ..engine.forecasting.fusion import Fusion, fuse
 from ..engine.forecasting.induction import induce, tested_inputs
 from ..engine.forecasting.revision import RevisionOptions, revise
@@ -14,6 +14,7 @@ from ..engine.model import System, fuzzy
 from ..engine.options import make_options
 from ..engine.sentences import counted
 from . import forecasting
+from .markets import read_record
 from .project import Design, Project
 from .sessions.fusion import FusionSession
 from .tables import Table
@@ -40,16 +41,38 @@ def session_of(project: Project) -> FusionSession:
     system = session.system or current
     design = project.designs.get(system or 0)
     others = [key for key in project.systems if key != system]
+    is_expert = project.systems.get(system or 0) in forecasting.experts_of(project)
+    own_table = forecasting.session_of(project).table if is_expert else design and design.table
     return replace(
         session,
         system=system,
         other=session.other if session.other in others else max(others, default=None),
-        table=session.table or (design and design.table) or project.current_table,
+        table=session.table or own_table or project.current_table,
     )
 
 
 def with_session(project: Project, **changes: Any) -> Project:
-    return replace(project, fusion=replace(project.fusion or FusionSession(), **changes))
+    """Any choice pins the system in view, which would otherwise change with the project's current one."""
+    pinned = replace(project.fusion or FusionSession(), system=session_of(project).system)
+    return replace(project, fusion=replace(pinned, **changes))
+
+
+def with_data(project: Project, key: int) -> Project:
+    """Learn from this table. Fusing reads none, so it gives way to revising."""
+    action = session_of(project).action
+    return with_session(project, table=key, action="revise" if action == "fuse" else action)
+
+
+def lacking(project: Project) -> str:
+    """What the user has yet to bring for the chosen action, if anything."""
+    session = session_of(project)
+    if session.system not in project.systems:
+        return "Draw, open or learn a system first."
+    if session.action == "fuse":
+        return "" if session.other else "Fusing takes two systems. Open, draw or induce another."
+    if session.table not in project.tables:
+        return "Open a table with a column for each input and output of the system."
+    return ""
 
 
 def with_result(project: Project, derivation: Derivation) -> Project:
@@ -59,18 +82,16 @@ def with_result(project: Project, derivation: Derivation) -> Project:
 
 def deriving(project: Project) -> Iterator[Derivation | None]:
     """Yield None at each point to stop at, and the result last."""
+    require(not lacking(project), lacking(project))
     session = session_of(project)
-    if (design := project.designs.get(session.system or 0)) is None:
-        raise UserError("The project has no system yet; draw, open or learn one")
+    design = project.designs[session.system or 0]
     system = fuzzy(design.system)
     if session.action == "fuse":
-        if (other := project.designs.get(session.other or 0)) is None:
-            raise UserError("Fusing takes two systems; open, draw or induce another")
+        other = project.designs[session.other or 0]
         pair = system, fuzzy(other.system)
         yield Derivation(pair, fuse(*pair), design.table or other.table)
         return
-    if (table := project.tables.get(session.table or 0)) is None:
-        raise UserError("Open a table with a column for each input and output of the system")
+    table = project.tables[session.table or 0]
     check_outputs(system)
     is_forecast = _is_forecast(project, session, system, table)
     data, note = _returns(project, system, table) if is_forecast else _rows(system, table)
@@ -91,7 +112,7 @@ def _is_forecast(project: Project, session: FusionSession, system: System, table
 
 
 def _returns(project: Project, system: System, table: Table) -> tuple[Dataset, str]:
-    market = forecasting.read_record(table, forecasting.session_of(project)).market
+    market = read_record(table, forecasting.session_of(project)).market
     market.check(system)
     note = f"Learned from the {counted(market.cut, 'return')} before the period that Forecast holds out."
     return market.learning_data(system.outputs[0].name), note

@@ -1,7 +1,7 @@
 """Reading a panel of sources from a table: a row for each answer, or a row for each quantity."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,9 +68,7 @@ def read_panel(table: Table, truth: str | None = None) -> Answers:
         others = [cells for cells in columns if not _heading(cells.name) and cells.kind != "empty"]
         notes = []
         if not (true := true or _named(others, _TRUTH)):
-            numeric = [c for c in others if c.kind == "numbers" and not _named([c], f"{_SOURCE}|{_QUANTITY}")]
-            require(numeric, "there is no column of true values; add one, headed 'true value'")
-            true = numeric[-1]
+            true = _likeliest_truth(others)
             notes.append(f"The true values are taken from {quote(true.name)}.")
         others = [cells for cells in others if cells is not true]
         answers = np.stack([_answers(table, group) for group in groups.values()], axis=1)
@@ -78,20 +76,30 @@ def read_panel(table: Table, truth: str | None = None) -> Answers:
             panel, is_series = _by_answer(table, answers[:, 0], table.numbers(true), others)
         else:
             panel, is_series = _by_quantity(table, list(groups), answers, table.numbers(true), others)
+    return Answers(panel, true.name, _assumed_values(panel.truths, is_series), (*notes, *_gap_notes(panel)))
+
+
+def _likeliest_truth(columns: list[Cells]) -> Cells:
+    numeric = [c for c in columns if c.kind == "numbers" and not _named([c], f"{_SOURCE}|{_QUANTITY}")]
+    require(numeric, "there is no column of true values; add one, headed 'true value'")
+    return numeric[-1]
+
+
+def _gap_notes(panel: Panel) -> Iterator[str]:
     if len(set(counts := panel.scored.sum(axis=0)) - {0}) > 1:
         fewest = counted(int(counts[counts > 0].min()), "answer")
-        notes.append(f"Sources gave different numbers of answers; each is tested as strictly as on {fewest}.")
+        yield f"Sources gave different numbers of answers; each is tested as strictly as on {fewest}."
     if len(partial := np.flatnonzero(panel.answered.any(axis=1) & ~panel.answered.all(axis=1))):
         # A misspelt quantity shows up here.
-        notes.append(
-            f"Not every source answered {quote(panel.quantities[partial[0]])}"
-            + (f" and {len(partial) - 1:,} more." if len(partial) > 1 else ".")
-        )
-    values = assumed_reading(panel.truths)
-    is_priced = is_series and np.nanmin(panel.truths) > 0 and np.isfinite(panel.truths).sum() > 1
-    return Answers(
-        panel, true.name, values if values == "returns" or is_priced else "unrelated", tuple(notes)
-    )
+        more = f" and {len(partial) - 1:,} more" if len(partial) > 1 else ""
+        yield f"Not every source answered {quote(panel.quantities[partial[0]])}{more}."
+
+
+def _assumed_values(truths: Floats, is_series: bool) -> Values:
+    if assumed_reading(truths) == "returns":
+        return "returns"
+    is_priced = is_series and np.nanmin(truths) > 0 and np.isfinite(truths).sum() > 1
+    return "prices" if is_priced else "unrelated"
 
 
 def _heading(name: str) -> tuple[str, int] | None:

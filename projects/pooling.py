@@ -1,20 +1,15 @@
 """A pool of a table's sources, with its return curves and its forecasts as rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from ..engine.errors import UserError
 from ..engine.forecasting.investing import Investment
-from ..engine.pooling import Pool, pool
-from .files import replacing
+from ..engine.pooling import LEVELS, Pool, pool
 from .panels import Answers, read_panel
 from .project import Project
 from .sessions.pooling import PoolingSession, Values
-from .tables import Table, write_csv
-
-FORECAST_HEADER = ("quantity", "true value", "forecast", "5%", "50%", "95%", "forecast from earlier rows")
+from .tables import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,20 +29,16 @@ class Pooled:
     def unit(self) -> str:
         return "%" if self.values == "prices" or "%" in self.answers.truth else ""
 
-    def forecast_rows(self) -> Iterator[tuple[Any, ...]]:
+    def columns(self) -> dict[str, Any]:
+        """Each quantity with its true value and what the pool says of it."""
         result, panel = self.pool, self.pool.panel
-        columns = (
-            panel.quantities,
-            panel.truths,
-            result.forecasts,
-            *result.quantiles.T,
-            result.forecasts_ahead,
-        )
-        return zip(*columns, strict=True)
-
-    def save_forecasts(self, path: Path) -> None:
-        with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
-            write_csv(stream, FORECAST_HEADER, self.forecast_rows())
+        return {
+            "quantity": panel.quantities,
+            "true value": panel.truths,
+            "forecast": result.forecasts,
+            **{f"{level:.0%}": values for level, values in zip(LEVELS, result.quantiles.T, strict=True)},
+            "forecast from earlier rows": result.forecasts_ahead,
+        }
 
 
 def session_of(project: Project) -> PoolingSession:

@@ -117,7 +117,7 @@ def elimination(result: Pool) -> str:
     if not result.weights.any():
         return ALL_ELIMINATED
     names = result.eliminated
-    more = f" and {len(names) - MOST_NAMED:,} more" * (len(names) > MOST_NAMED)
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
     return f"Eliminated below {result.threshold:g}: {', '.join(names[:MOST_NAMED]) or 'none'}{more}"
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from ..engine.neural.competitive import Competition
 from .figure import Numbers
@@ -10,7 +10,7 @@ from .markers import paint_dots
 from .plot import Plot, pen
 from .theme import colours, faded, series_colour
 
-# A longer trail is thinned.
+# A longer trail is thinned, least at its start, where a unit does its travelling.
 MOST_TRAIL_POINTS = 300
 
 
@@ -51,8 +51,8 @@ class CompetitionPlot(Plot):
         )
         trails = [found.trail(unit, self.turns) for unit in range(len(found.start))]
         for unit, trail in enumerate(trails):
-            thinned = trail[:: -1 - len(trail) // MOST_TRAIL_POINTS]
-            painter.strokePath(self.path(*thinned.T), pen(series_colour(unit, 0.8), 1.2))
+            kept = np.unique(np.geomspace(1, len(trail), MOST_TRAIL_POINTS).round().astype(int)) - 1
+            painter.strokePath(self.path(*trail[kept].T), pen(series_colour(unit, 0.8), 1.2))
         if self.turns:
             row = self.pixel(*found.rows[found.shown[self.turns - 1]])
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -60,7 +60,7 @@ class CompetitionPlot(Plot):
             painter.drawLine(row, self.pixel(*found.moves[self.turns - 1]))
             painter.setPen(pen(look.text, 1.6))
             painter.drawEllipse(row, 7, 7)
-        painter.setPen(pen(QColor(look.text), 2))
+        painter.setPen(pen(look.text, 2))
         for unit, trail in enumerate(trails):
             painter.setBrush(series_colour(unit))
             painter.drawEllipse(self.pixel(*trail[-1]), 8, 8)

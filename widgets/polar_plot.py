@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from ..engine.arrays import Floats
-from ..engine.sentences import number
+from ..engine.sentences import digits_to_tell, number
 from .figure import Numbers
 from .plot import Plot, pen
-from .series_plot import Curve, limits_of
+from .series_plot import Curve, curve_numbers, limits_of
 from .theme import colours, faded
 
 
@@ -30,6 +30,13 @@ class PolarPlot(Plot):
         self.steps, self.curves, self._turn = steps, curves, span
         self.restyle()
 
+    def _apply_theme(self) -> None:
+        super()._apply_theme()
+        # The axis is there only for its name.
+        axis = self.chart.getAxis("bottom")
+        axis.setPen(colours().paper)
+        axis.setTextPen(colours().muted)
+
     def restyle(self) -> None:
         self.set_key((curve.ink, "━", curve.name) for curve in self.curves)
         self.repaint_soon()
@@ -42,10 +49,10 @@ class PolarPlot(Plot):
         low, high = limits_of([curve.values for curve in self.curves])
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(pen(look.line))
-        for eighth in range(8):
-            painter.drawLine(centre, self.pixel(np.cos(eighth * np.pi / 4), np.sin(eighth * np.pi / 4)))
-            if eighth < 4:
-                painter.drawEllipse(centre, reach * (eighth + 1) / 4, reach * (eighth + 1) / 4)
+        for angle in np.arange(8) * np.pi / 4:
+            painter.drawLine(centre, self.pixel(np.cos(angle), np.sin(angle)))
+        for share in (0.25, 0.5, 0.75, 1):
+            painter.drawEllipse(centre, reach * share, reach * share)
         angles = 2 * np.pi * (self.steps - self.steps[0]) / self._turn
         for curve in self.curves:
             radii = (curve.values - low) / (high - low)
@@ -54,8 +61,9 @@ class PolarPlot(Plot):
         for share in (0.125, 0.375, 0.625, 0.875):
             place = self.pixel(1.16 * np.cos(2 * np.pi * share), 1.1 * np.sin(2 * np.pi * share))
             self._write(painter, place, f"k = {self.steps[0] + share * self._turn:,.0f}")
+        digits = digits_to_tell((low, low + (high - low) / 4))
         for share in (0, 0.5, 1):
-            self._write(painter, self.pixel(0, share), number(low + share * (high - low), 3))
+            self._write(painter, self.pixel(0, share), number(low + share * (high - low), digits))
 
     def _write(self, painter: QPainter, place: QPointF, text: str) -> None:
         box = painter.boundingRect(self.area, 0, text)
@@ -65,5 +73,4 @@ class PolarPlot(Plot):
         painter.drawText(box, 0, text)
 
     def numbers(self) -> Numbers:
-        rows = np.column_stack([self.steps, *(curve.values for curve in self.curves)])
-        return ["k", *(curve.name for curve in self.curves)], rows.tolist()
+        return curve_numbers(self.steps, self.curves)

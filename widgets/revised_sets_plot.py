@@ -18,7 +18,7 @@ def has_outlines(variable: Variable) -> bool:
 
 def _outline(term: Term, span: tuple[float, float]) -> tuple[Floats, Floats]:
     if isinstance(term.shape, Singleton):
-        return np.full(2, *term.shape.parameters.values(), dtype=float), np.array([0.0, term.height])
+        return np.full(2, term.shape.peak, dtype=float), np.array([0.0, term.height])
     places = np.linspace(*span, 201)
     return places, term.degree(places)
 
@@ -52,13 +52,15 @@ class RevisedSetsPlot(Plot):
 
     def restyle(self) -> None:
         key = [(series_colour(index), "━", name) for index, name in enumerate(self._names())]
-        self.set_key([*key, *[(colours().muted, "┅", "before")] * bool(self.before)])
+        self.set_key([*key, (colours().muted, "┅", "before")] if self.before else key)
 
     def paint_over(self, painter: QPainter) -> None:
         names = self._names()
         for when, name, x, y in self._lines():
             colour = series_colour(names.index(name))
-            painter.strokePath(self.path(x, y), pen(colour, 1, True) if when == "before" else pen(colour, 2))
+            painter.strokePath(
+                self.path(x, y), pen(colour, dashed=True) if when == "before" else pen(colour, 2)
+            )
 
     def numbers(self) -> Numbers:
         rows = [

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
@@ -16,7 +15,11 @@ from .plot import Plot, pen
 from .theme import colours, faded, series_colour
 
 CANDIDATE_COLOUR = 2
-CANDIDATE_ROWS = 64
+CANDIDATE_ROWS, CANDIDATE_COLUMNS = 64, 1000
+# A candidate with no activation is still this opaque, of 255.
+FAINTEST = 28
+# A longer number would run into the axis's name.
+TICK_CHARACTERS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +42,19 @@ class Curve:
         )
 
 
+def curve_numbers(steps: Floats, curves: Sequence[Curve]) -> Numbers:
+    rows = np.column_stack([steps, *(curve.values for curve in curves)])
+    return ["k", *(curve.name for curve in curves)], rows.tolist()
+
+
 def limits_of(arrays: Sequence[Floats]) -> tuple[float, float]:
     values = np.concatenate([np.empty(0), *arrays])
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
-    return (
-        (low, high)
-        if high - low > 1e-12 * abs(high)
-        else (low - (abs(low) / 10 or 1), high + (abs(low) / 10 or 1))
-    )
+    if high - low > 1e-12 * abs(high):
+        return low, high
+    room = abs(low) / 10 or 1
+    return low - room, high + room
 
 
 def _round_places(low: float, high: float, count: float, least_step: float = 0) -> Floats:
@@ -56,6 +63,18 @@ def _round_places(low: float, high: float, count: float, least_step: float = 0) 
     step = power * min((1, 2, 5, 10), key=lambda factor: abs(math.log(factor * power / rough)))
     step = max(step, least_step)
     return float(step) * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
+
+
+def tick_names(values: Floats) -> tuple[list[str], str]:
+    """Short names for rising ticks, and what to do with them to get the values, if anything."""
+    names, factor, offset = [f"{value:.12g}" for value in values], "", ""
+    if max(map(len, names), default=0) > TICK_CHARACTERS and abs(values[0]) > 10 * np.ptp(values) > 0:
+        offset, values = f"add {names[0]}", values - values[0]
+        names = [f"{value:.4g}" for value in values]
+    if max(map(len, names), default=0) > TICK_CHARACTERS:
+        power = 10.0 ** math.floor(math.log10(np.abs(values).max()))
+        factor, names = f"× {power:g}", [f"{value / power:.4g}" for value in values]
+    return names, ", ".join(filter(None, (factor, offset)))
 
 
 class SeriesPlot(Plot):
@@ -97,11 +116,10 @@ class SeriesPlot(Plot):
 
     # pyqtgraph's view stays at 0 to 1, and the ticks are painted here: scrolling its axes would take half of
     # each frame.
-    def to_pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-        (left, right), (bottom, top) = self._across, self._limits
-        return super().to_pixels(
-            np.subtract(x, left) / (right - left), np.subtract(y, bottom) / (top - bottom)
-        )
+    def _scales(self) -> tuple[float, float, float, float]:
+        (left, right), (bottom, top), area = self._across, self._limits, self.area
+        across, down = area.width() / (right - left), -area.height() / (top - bottom)
+        return across, area.left() - across * left, down, area.bottom() - down * bottom
 
     def to_values(self, position: QPointF) -> tuple[float, float]:
         (left, right), (bottom, top) = self._across, self._limits
@@ -122,14 +140,10 @@ class SeriesPlot(Plot):
                 painter.drawText(
                     QRectF(x - 50, area.bottom() + 1, 100, 18), align.AlignCenter, f"{step:,.0f}"
                 )
-        # Ticks on a large offset would not fit, or would all read alike, so they count from the lowest.
-        names = [f"{value:.12g}" for value in values]
-        if max(map(len, names), default=0) > 6 and abs(values[0]) > 10 * (values[-1] - values[0]):
-            painter.drawText(area.bottomLeft() + QPointF(8, -8), f"add {names[0]}")
-            names = [f"{value - values[0]:.4g}" for value in values]
+        names, remark = tick_names(values)
+        painter.drawText(area.bottomLeft() + QPointF(8, -8), remark)
         for name, y in zip(names, down.tolist(), strict=True):
             painter.drawLine(QPointF(area.left(), y), QPointF(area.left() + 4, y))
-            name = name if len(name) <= 6 else f"{float(name):.3g}"
             painter.drawText(
                 QRectF(0, y - 9, area.left() - 4, 18), align.AlignRight | align.AlignVCenter, name
             )
@@ -138,13 +152,12 @@ class SeriesPlot(Plot):
     def set_candidates(self, candidates: Floats) -> None:
         """Shade the centres, between −1 and 1, by their activations. These belong to the last samples."""
         self._candidates = candidates
-        centres, activations = candidates[:: 1 + len(candidates) // 1000].swapaxes(0, 1)
+        centres, activations = candidates[:: 1 + len(candidates) // CANDIDATE_COLUMNS].swapaxes(0, 1)
         steps, living = np.nonzero(~np.isnan(centres))
         rows = np.rint((1 - centres[steps, living].clip(-1, 1)) / 2 * (CANDIDATE_ROWS - 1)).astype(int)
         alphas = np.zeros((CANDIDATE_ROWS, len(centres)), np.uint32)
-        np.maximum.at(
-            alphas, (rows, steps), (28 + 227 * activations[steps, living].clip(0, 1)).astype(np.uint32)
-        )
+        opacities = FAINTEST + (255 - FAINTEST) * activations[steps, living].clip(0, 1)
+        np.maximum.at(alphas, (rows, steps), opacities.astype(np.uint32))
         pixels = alphas << 24 | series_colour(CANDIDATE_COLOUR).rgb() & 0xFFFFFF
         self._shading = QImage(
             pixels.tobytes(), len(centres), CANDIDATE_ROWS, QImage.Format.Format_ARGB32
@@ -160,8 +173,9 @@ class SeriesPlot(Plot):
             (curve.ink, "■" if curve.dots else "━", f"{curve.name} {curve.remark}".strip())
             for curve in self.curves
         ]
-        shaded = [(series_colour(CANDIDATE_COLOUR), "■", "candidates, by activation")]
-        self.set_key(key + shaded * bool(len(self._candidates)))
+        if len(self._candidates):
+            key.append((series_colour(CANDIDATE_COLOUR), "■", "candidates, by activation"))
+        self.set_key(key)
         self.repaint_soon()
 
     def paint_over(self, painter: QPainter) -> None:
@@ -214,8 +228,7 @@ class SeriesPlot(Plot):
         painter.drawText(box, 0, text)
 
     def numbers(self) -> Numbers:
-        rows = np.column_stack([self.steps, *(curve.values for curve in self.curves)])
-        return ["k", *(curve.name for curve in self.curves)], rows.tolist()
+        return curve_numbers(self.steps, self.curves)
 
     def mousePressEvent(self, ev: QMouseEvent) -> None:
         self._grip = ev.position().x() if ev.button() == Qt.MouseButton.LeftButton else None

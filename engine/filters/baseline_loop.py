@@ -5,7 +5,8 @@ from typing import Any
 
 ORACLE, KALMAN, RLS, NLMS, PERSISTENCE = range(5)
 FIXED_PARAMETER = 0.9
-RLS_FORGETTING = 0.96
+RLS_FORGETTING, RLS_LARGEST_VARIANCE = 0.96, 1e6
+NLMS_RATE, NLMS_DAMPING = 0.2, 10
 
 
 def _kalman(state: Any, sample: float, parameter: float, process_noise: float, sensor_noise: float) -> float:
@@ -17,7 +18,10 @@ def _kalman(state: Any, sample: float, parameter: float, process_noise: float, s
 
 
 def run(states: Any, rows: Any, predictions: Any) -> None:
-    """A row holds the sample, a, q, the sample's own r and the usual r."""
+    """A row holds the sample, a, q, the sample's own r and the usual r.
+
+    `states` has two numbers for each method: its estimate, of the signal or of a, and that estimate's variance.
+    """
     rls, nlms, last = states[RLS], states[NLMS], states[PERSISTENCE]
     for k in range(len(rows)):
         sample, before = rows[k, 0], last[0]
@@ -26,8 +30,8 @@ def run(states: Any, rows: Any, predictions: Any) -> None:
         predictions[k, RLS], predictions[k, NLMS] = rls[0] * before, nlms[0] * before
         predictions[k, PERSISTENCE] = before
         if not math.isnan(sample + before):
-            rls[1] = min(rls[1] / (RLS_FORGETTING + rls[1] * before * before), 1e6)
+            rls[1] = min(rls[1] / (RLS_FORGETTING + rls[1] * before * before), RLS_LARGEST_VARIANCE)
             rls[0] += rls[1] * before * (sample - rls[0] * before)
-            nlms[0] += 0.2 * before * (sample - nlms[0] * before) / (10 + before * before)
+            nlms[0] += NLMS_RATE * before * (sample - nlms[0] * before) / (NLMS_DAMPING + before * before)
         if not math.isnan(sample):
             last[0] = sample

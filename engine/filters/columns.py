@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..errors import require
 from ..model import System
 from .baselines import Baselines, Scoreboard
 from .eann import MAX_INPUTS, Eann, EannOptions
-from .enff import VIEWS, Enff, EnffOptions
+from .enff import Enff, EnffOptions, view_names
 
 
 def parse_lags(text: str) -> tuple[int, ...]:
@@ -23,6 +24,11 @@ def parse_lags(text: str) -> tuple[int, ...]:
     if text.strip().isdigit():
         return tuple(range(1, min(int(text), MAX_INPUTS + 1) + 1))
     return tuple(sorted(set(map(int, re.findall("[0-9]+", text)))))
+
+
+def heading_prefixes(channels: Sequence[str]) -> list[str]:
+    """What goes before the headings of each channel's results. A lone channel needs no name."""
+    return [f"{name} " for name in channels] if len(channels) > 1 else [""]
 
 
 class ColumnFilter(ABC):
@@ -80,15 +86,11 @@ class EnffColumns(ColumnFilter):
         super().__init__(signals)
 
     def _output_names(self, names: list[str]) -> list[str]:
-        prefixes = [f"{name} " for name in names] if len(names) > 1 else [""]
-        return [prefix + name for prefix in prefixes for name in (*self._NUMBERS, "follows")]
+        return [prefix + name for prefix in heading_prefixes(names) for name in (*self._NUMBERS, "follows")]
 
     def _filter(self, rows: Floats) -> list[list[Any]]:
         filtered = self._enff(rows)
-        columns = [
-            *(getattr(filtered, name) for name in self._NUMBERS),
-            np.array(VIEWS, object)[filtered.follows],
-        ]
+        columns = [*(getattr(filtered, name) for name in self._NUMBERS), view_names(filtered.follows)]
         return [[column[:, i] for column in columns] for i in range(rows.shape[1])]
 
 

@@ -17,6 +17,16 @@ MERGE_DISTANCE, BIRTH_DISTANCE, MAX_POPULATION = 0.05, 0.2, 15
 SMALLEST_VARIANCE = 1e-250
 # A value repeated this often comes from a stuck sensor, and says nothing about the noise.
 STUCK = 10
+# A sample that is trusted less than this counts as rejected.
+LEAST_TRUST = 0.5
+# The outermost place at which a candidate is born.
+OUTERMOST = 0.95
+# Calibration counts a squared surprise as at most 4; for a standard normal one, the mean is then 0.92.
+LARGEST_SQUARE, EXPECTED_SQUARE = 4.0, 0.92
+SLOWEST_CALIBRATION = 0.003
+# So many surprises in a row that are this small halve both noises.
+CALM_SAMPLES, CALM_SURPRISE = 10, 0.3
+LARGEST_NOISE_RATIO = 100
 
 CORE = record_type(
     "state state_variance process_noise sensor_noise parameter trust last_sample last_surprise squared_steps",
@@ -125,14 +135,16 @@ def _weigh(core: Any, registers: Any) -> float:
         if locked_out:
             trusts[i] = 1.0
     core["trust"] = trust / total
-    core["rejections"] = core["rejections"] + 1 if core["trust"] < 0.5 else 0
+    core["rejections"] = core["rejections"] + 1 if core["trust"] < LEAST_TRUST else 0
     return expected_variance
 
 
 def _correct(core: Any, program: Any, frozen: bool) -> None:
     """The Kalman stage, and back-propagation of each candidate's error into its centre."""
     count, centres, activations = core["population"], core["centres"], core["activations"]
-    errors, trusts, states = core["errors"], program.registers[TRUST], core["priors"]
+    errors, trusts = core["errors"], program.registers[TRUST]
+    # The loop allocates nothing, so the candidates' states go where the priors have served their turn.
+    states = core["priors"]
     old_state, state, variance = core["state"], 0.0, 0.0
     for i in range(count):
         predicted_variance = centres[i] * centres[i] * core["state_variance"] + core["process_noise"]
@@ -154,19 +166,19 @@ def _correct(core: Any, program: Any, frozen: bool) -> None:
 def _calibrate(core: Any, surprise: float) -> None:
     """Scale both noises by how large the errors are, and shift between them by how errors correlate."""
     surprise = min(max(surprise, -3.0), 3.0)
-    # 0.92 is the mean of min(d², 4) for a standard normal d.
-    size = min(surprise * surprise, 4.0) - 0.92
+    size = min(surprise * surprise, LARGEST_SQUARE) - EXPECTED_SQUARE
     balance = 3 * core["parameter"] * surprise * core["last_surprise"]
-    rate = max(0.003, 1 / core["samples"])
+    rate = max(SLOWEST_CALIBRATION, 1 / core["samples"])
     factor = 2.0 if core["rejections"] >= 3 else 1.0
     core["last_surprise"] = surprise
-    core["calm"] = core["calm"] + 1 if abs(surprise) < 0.3 else 0
-    if core["calm"] >= 10:
+    core["calm"] = core["calm"] + 1 if abs(surprise) < CALM_SURPRISE else 0
+    if core["calm"] >= CALM_SAMPLES:
         factor, core["calm"] = factor / 2, 0
     process = core["process_noise"] * factor * math.exp(rate * (size + balance))
     process = min(max(process, SMALLEST_VARIANCE), 1 / SMALLEST_VARIANCE)
     sensor = core["sensor_noise"] * factor * math.exp(rate * (size - balance))
-    core["process_noise"], core["sensor_noise"] = process, min(max(sensor, process / 100), process * 100)
+    core["process_noise"] = process
+    core["sensor_noise"] = min(max(sensor, process / LARGEST_NOISE_RATIO), process * LARGEST_NOISE_RATIO)
 
 
 def _swap_with_next(core: Any, i: int) -> None:
@@ -193,11 +205,11 @@ def _merge(core: Any, terms: Any) -> None:
             pair, distance = i, centres[i + 1] - centres[i]
     if count <= 2 or pair < 0:
         return
-    loser = pair if activations[pair] < activations[pair + 1] else pair + 1
+    loser, heir = (pair, pair + 1) if activations[pair] < activations[pair + 1] else (pair + 1, pair)
     if terms[core["parents"][loser]]["locked"]:
-        loser = 2 * pair + 1 - loser
+        loser, heir = heir, loser
     if not terms[core["parents"][loser]]["locked"]:
-        activations[2 * pair + 1 - loser] += activations[loser]
+        activations[heir] += activations[loser]
         for i in range(loser, count - 1):
             _swap_with_next(core, i)
         core["population"] = count - 1
@@ -209,9 +221,9 @@ def _give_birth(core: Any) -> None:
     site, parent, widest = 0.0, -1, BIRTH_DISTANCE
     for gap in range(count + 1):
         if gap == 0:
-            place, nearest, distance = -0.95, 0, centres[0] + 0.95
+            place, nearest, distance = -OUTERMOST, 0, centres[0] + OUTERMOST
         elif gap == count:
-            place, nearest, distance = 0.95, count - 1, 0.95 - centres[count - 1]
+            place, nearest, distance = OUTERMOST, count - 1, OUTERMOST - centres[count - 1]
         else:
             distance = (centres[gap] - centres[gap - 1]) / 2
             place, nearest = centres[gap - 1] + distance, gap - 1

@@ -20,6 +20,10 @@ Form = Literal["sliding", "average", "exponential", "fixed", "instrumental"]
 MAX_INPUTS = 50
 MAX_LAG = 100_000
 RIDGE = 1e-9
+# The sliding form: how quickly it averages the error's signs and its size, and how many usual errors are a shock.
+SIGN_RATE, ERROR_RATE, SHOCK = 0.1, 0.05, 5
+LEAST_FORGETTING = 0.01
+LARGEST_EXPONENT = 5
 
 
 @dataclass(frozen=True)
@@ -124,10 +128,10 @@ class Eann:
     def _forgetting(self, error: float, inputs: Floats) -> float:
         if self.options.form != "sliding":
             return self.options.forgetting if self.options.form == "fixed" else 1.0
-        self._signs += 0.1 * (np.sign(error) * np.sign(inputs) - self._signs)
-        shock = max(0.0, abs(error) / self._usual_error - 5) if self._usual_error else 0.0
-        self._usual_error += 0.05 * (abs(error) - self._usual_error)
-        return max(0.01, math.exp(-np.square(self._signs).max() - shock))
+        self._signs += SIGN_RATE * (np.sign(error) * np.sign(inputs) - self._signs)
+        shock = max(0.0, abs(error) / self._usual_error - SHOCK) if self._usual_error else 0.0
+        self._usual_error += ERROR_RATE * (abs(error) - self._usual_error)
+        return max(LEAST_FORGETTING, math.exp(-np.square(self._signs).max() - shock))
 
     def _learn(self, sample: float, inputs: Floats, instruments: Floats, forgetting: float) -> None:
         self._learned += 1
@@ -140,7 +144,7 @@ class Eann:
         self._weights = np.linalg.solve(scaled, self._targets / sizes) / sizes
         if self.options.form == "exponential":
             signs, residual = np.sign(self._weights), sample - self._weights @ inputs
-            self._weights += signs * np.expm1(np.minimum(signs * residual, 5))
+            self._weights += signs * np.expm1(np.minimum(signs * residual, LARGEST_EXPONENT))
 
 
 def running_entropy(signal: Floats, limits: tuple[float, float], window: int = 100, bins: int = 16) -> Floats:

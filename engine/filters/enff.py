@@ -67,6 +67,11 @@ class Filtered:
 SERIES = tuple(entry.name for entry in fields(Filtered) if entry.name != "candidates")
 
 
+def view_names(follows: Floats | Integers) -> Any:
+    """For each position in VIEWS, its word."""
+    return np.array(VIEWS, object)[follows.astype(int)]
+
+
 class Enff:
     """Call it with one sample or an array of them; it carries on from where it was, with the same results.
 

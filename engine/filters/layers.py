@@ -19,7 +19,9 @@ def layers_of(stretch: Stretch) -> Network:
     def node(title: str, amount: float, activation: float = 0.25, colour: int | None = None) -> Node:
         return Node(title, "–" if np.isnan(amount) else number(amount, 3), activation, colour)
 
-    living = [pair for pair in stretch.candidates[-1:].swapaxes(1, 2).reshape(-1, 2) if not np.isnan(pair[0])]
+    # Only a run's last samples have their candidates, so there may be none.
+    pairs = stretch.candidates[-1].T if len(stretch.candidates) else ()
+    living = [(centre, activation) for centre, activation in pairs if not np.isnan(centre)]
     activations = [float(activation) for _, activation in living]
     trust, decision = np.nan_to_num(value("trust")), np.nan_to_num(value("ds"), nan=-1)
     degrees = [max(1 - abs(decision - level), 0.0) for level in range(1, len(LEVELS) + 1)]
@@ -55,4 +57,6 @@ def layers_of(stretch: Stretch) -> Network:
     )
     error, view = value("y") - value("prediction"), VIEWS[int(np.nan_to_num(value("follows"))) % len(VIEWS)]
     feedback = "" if np.isnan(error) else f" The error {number(error, 3)} goes back to the candidates."
-    return Network(layers, f"Sample {stretch.steps[-1]:,.0f}, on the {view} signal.{feedback}")
+    return Network(
+        layers, f"At k = {stretch.steps[-1]:,.0f} the prediction follows the {view} signal.{feedback}"
+    )

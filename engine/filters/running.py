@@ -16,7 +16,7 @@ from .eann import Eann, Form
 from .enff import LOOP, SERIES, Enff
 from .experiments import experiment
 from .knowledge import LEVELS
-from .plants import Plant
+from .plants import Plant, Simulated
 from .program import MAX_TERMS
 from .session import FilterSession, Tally
 from .trace import TRACED_SAMPLES, Batch
@@ -25,8 +25,10 @@ from .trace import TRACED_SAMPLES, Batch
 KEPT_SAMPLES = 100_000
 # a has jumped if it moves further than this in one step, and â has converged once it is this near.
 CONVERGED = 0.15
-# The last adds an error to the weights as it is, which suits only signals of about unit size: no record.
-COMPARED_FORMS: tuple[Form, ...] = ("sliding", "average", "exponential")
+# The forms that run beside the chosen one. The exponential form adds an error to the weights as it is, which suits
+# only signals of about unit size, so it is left out on a record.
+RIVALS_ON_RECORD: tuple[Form, ...] = ("sliding", "average")
+RIVALS_ON_EXPERIMENT: tuple[Form, ...] = (*RIVALS_ON_RECORD, "exponential")
 
 
 @dataclass(frozen=True)
@@ -155,21 +157,26 @@ class RunningEnff(Running):
         filtered = self.filter(samples, traced=TRACED_SAMPLES)
         seconds = time.perf_counter() - started
         channels = []
-        for i, (baselines, scoreboard) in enumerate(self._rivals):
-            y = samples[:, i]
-            series = {"y": y} | {name: getattr(filtered, name)[:, i] for name in SERIES}
-            if truths:
-                series["true a"] = truths[i].a
-                self._convergences[i].add(truths[i].a, series["a"])
-                # No method can foresee an outlier, so it is read but not scored.
-                targets = np.where(truths[i].is_outlier, np.nan, y)
-                rivals = baselines.of_plant(truths[i], settings.session.plant.sensor_noise)
-            else:
-                targets, rivals = y, baselines.of_record(y)
-            scores = scoreboard.add(targets, {"": series["prediction"]} | rivals)
-            channels.append(series | {f"J {name}".strip(): score for name, score in scores.items()})
-            self._level_counts[i] += np.bincount(np.nan_to_num(series["level"]).astype(int), minlength=6)[1:]
+        for channel, signal in enumerate(samples.T):
+            series = {"y": signal} | {name: getattr(filtered, name)[:, channel] for name in SERIES}
+            levels = series["level"][~np.isnan(series["level"])].astype(int)
+            self._level_counts[channel] += np.bincount(levels - 1, minlength=len(LEVELS))
+            channels.append(self._scored(channel, series, truths[channel] if truths else None))
         return channels, filtered.candidates.swapaxes(0, 1), seconds
+
+    def _scored(self, channel: int, series: dict[str, Floats], truth: Simulated | None) -> dict[str, Floats]:
+        """The series with each baseline's J(k). The filter's own becomes that of the samples that all predict."""
+        baselines, scoreboard = self._rivals[channel]
+        if truth is None:
+            targets, rivals = series["y"], baselines.of_record(series["y"])
+        else:
+            series = series | {"true a": truth.a}
+            self._convergences[channel].add(truth.a, series["a"])
+            # No method can foresee an outlier, so it is read but not scored.
+            targets = np.where(truth.is_outlier, np.nan, series["y"])
+            rivals = baselines.of_plant(truth, self._applied.session.plant.sensor_noise)
+        predictions = {"J": series["prediction"]} | {f"J {name}": rival for name, rival in rivals.items()}
+        return series | scoreboard.add(targets, predictions)
 
 
 class RunningEann(Running):
@@ -188,9 +195,10 @@ class RunningEann(Running):
             self._signal, self._truth = record[signal], np.empty((0, 0))
             self._inputs = np.array([record[name] for name in names]).reshape(len(names), len(self._signal)).T
         super().__init__(settings, (signal,), len(self._signal))
+        rivals = RIVALS_ON_EXPERIMENT if record is None else RIVALS_ON_RECORD
         self._estimators = {
             form: Eann(replace(session.eann, form=form), inputs=len(names), lags=lags)
-            for form in (session.eann.form, *COMPARED_FORMS[: 3 if record is None else 2])
+            for form in (session.eann.form, *rivals)
         }
         self._weight_names = self._estimators[session.eann.form].weight_names(signal, names)
         self._baselines, self._scores, self._residuals = Baselines(), Scoreboard(), Scoreboard()
@@ -205,7 +213,10 @@ class RunningEann(Running):
         answers = {chosen_form: own} | {form: estimator(y, inputs) for form, estimator in others}
         predictions = {form: answer.prediction for form, answer in answers.items()}
         # Fits are scored on the samples that have a prediction, so that the two errors compare.
-        fits = {form: answer.estimate + 0 * answer.prediction for form, answer in answers.items()}
+        fits = {
+            form: np.where(np.isnan(answer.prediction), np.nan, answer.estimate)
+            for form, answer in answers.items()
+        }
         scores = self._scores.add(
             y, predictions | {"persistence": self._baselines.of_record(y)["persistence"]}
         )

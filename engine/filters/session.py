@@ -96,6 +96,11 @@ class FilterSession:
         return replace(self, **{name: None for name in self.design_fields if getattr(self, name) == key})
 
     @property
+    def has_end(self) -> bool:
+        """A record or an experiment ends; a plant does not."""
+        return self.table is not None or self.method == "eann"
+
+    @property
     def set_up(self) -> tuple[object, ...]:
         """What a run cannot change as it goes. If this differs, the run has to start again."""
         if self.method == "eann":

@@ -1,11 +1,13 @@
 """The recent past of a run, in memory of a fixed size."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
+from .columns import heading_prefixes
+from .enff import view_names
 from .program import MAX_TERMS
 from .session import SavedRun, Tally
 
@@ -51,9 +53,27 @@ class _Ring:
 class Stretch:
     """Some samples of one channel: their numbers k, each series, and the candidates of the last few."""
 
+    channel: str
     steps: Floats
     series: dict[str, Floats]
     candidates: Floats
+
+    @property
+    def is_enff(self) -> bool:
+        return "ds" in self.series
+
+    def named(self, prefix: str) -> dict[str, Floats]:
+        """The series whose names begin with this word, by the rest of their names."""
+        return {
+            name.removeprefix(f"{prefix} "): values
+            for name, values in self.series.items()
+            if name.startswith(f"{prefix} ")
+        }
+
+    @property
+    def scores(self) -> dict[str, Floats]:
+        """J(k) of the filter, and then of its rivals."""
+        return ({"ENFF": self.series["J"]} if self.is_enff else {}) | self.named("J")
 
 
 class Trace:
@@ -77,14 +97,18 @@ class Trace:
         values = self._values.last(count, skipped)[:, channel]
         steps = np.arange(self.tally.samples - len(values), self.tally.samples, dtype=float) - skipped
         series = dict(zip(self.names, np.ascontiguousarray(values.T), strict=True))
-        return Stretch(steps, series, self._candidates.last(count, skipped)[:, channel])
+        return Stretch(
+            self.channels[channel], steps, series, self._candidates.last(count, skipped)[:, channel]
+        )
 
-    def table(self) -> tuple[list[str], Iterator[list[float]]]:
-        """A header, and a row for each sample that is kept."""
-        prefixes = [f"{channel} " for channel in self.channels] if len(self.channels) > 1 else [""]
-        header = ["k", *(prefix + name for prefix in prefixes for name in self.names)]
-        rows = enumerate(self._values.last(len(self)), self.tally.samples - len(self))
-        return header, ([step, *values.ravel().tolist()] for step, values in rows)
+    def columns(self) -> dict[str, Any]:
+        """Each series of each channel by its heading, over all the samples that are kept."""
+        values = self._values.last(len(self))
+        columns: dict[str, Any] = {"k": np.arange(self.tally.samples - len(self), self.tally.samples)}
+        for channel, prefix in enumerate(heading_prefixes(self.channels)):
+            for name, series in zip(self.names, values[:, channel].T, strict=True):
+                columns[prefix + name] = view_names(series) if name == "follows" else series
+        return columns
 
     def saved(self) -> SavedRun:
         count = SAVED_NUMBERS // (len(self.channels) * len(self.names))

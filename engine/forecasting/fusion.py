@@ -51,8 +51,8 @@ def fuse(first: System, second: System) -> Fusion:
         description=first.description if first.description == second.description else "",
         rules=tuple(kept),
     )
-    notes = [f"Terms that the two define differently were averaged: {', '.join(averaged)}."] * bool(averaged)
-    return Fusion(system, tuple(judge.conflicts), tuple(notes))
+    note = f"Terms that the two define differently were averaged: {', '.join(averaged)}."
+    return Fusion(system, tuple(judge.conflicts), (note,) if averaged else ())
 
 
 def _grouped(sides: Sides, key: Callable[[Rule], Hashable]) -> list[Sides]:

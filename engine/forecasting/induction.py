@@ -13,6 +13,8 @@ from ..shapes import Singleton
 from .vocabulary import check_outputs, rows_and_targets
 
 MAX_INDUCED = 200
+# An input is informative if it takes this share off the squared error.
+LEAST_GAIN = 0.03
 
 
 def induce(vocabulary: System, data: Dataset, inputs: Sequence[int] | None = None) -> System:
@@ -76,7 +78,7 @@ def informative_inputs(vocabulary: System, data: Dataset, most: int) -> list[int
 
     while terms and len(chosen) < most:
         loss, index, cells, guesses = min(map(split_by, terms), key=lambda split: split[0])
-        if loss > 0.97 * least:
+        if loss > (1 - LEAST_GAIN) * least:
             break
         chosen.append(index)
         least = loss

@@ -92,10 +92,8 @@ def _variable(mine: V, theirs: V, averaged: list[str]) -> V:
     require(mine.categories == theirs.categories, f"they give {name} different categories")
     for setting in _OUTPUT_SETTINGS if isinstance(mine, Output) else ():
         _require_same(f"the {setting} of {name}", getattr(mine, setting), getattr(theirs, setting))
-    low, inner_low, inner_high, high = (
-        *sorted((mine.range[0], theirs.range[0])),
-        *sorted((mine.range[1], theirs.range[1])),
-    )
+    low, inner_low = sorted((mine.range[0], theirs.range[0]))
+    inner_high, high = sorted((mine.range[1], theirs.range[1]))
     require(
         inner_high - inner_low >= (high - low) / 2,
         f"{name} runs from {mine.range[0]:g} to {mine.range[1]:g} in one and from {theirs.range[0]:g} to "

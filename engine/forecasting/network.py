@@ -5,9 +5,9 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Booleans, Floats
 from ..firing import log_hedged
-from ..model import Compound, Condition
+from ..model import Compound, Condition, Output
 from ..shapes import Shape
 from .parameters import Parameters
 
@@ -46,7 +46,6 @@ class Network:
         self, values: Floats, rows: Floats, targets: Floats, slopes: bool = True
     ) -> tuple[float, Floats]:
         """The mean squared error, in each target's own scale. The rows are clamped already."""
-        parameters, weights = self.parameters, values[self.parameters.weights]
         loss, gradient = 0.0, np.zeros(len(values))
         with np.errstate(all="ignore"):
             degrees = [self._degree(part, values, rows, slopes) for part in self.factors]
@@ -54,37 +53,36 @@ class Network:
             log_strengths = np.fmax(logs, _NEVER).T @ self.incidence
         # The loss's slope along each rule's log strength.
         pull = np.zeros_like(log_strengths)
+        weights = values[self.parameters.weights]
         for index, output in enumerate(self.system.outputs):
             concludes, scale, wanted = self.concludes[index], self.scales[index], targets[:, index]
-            places = [
-                parameters.placements[len(self.system.inputs) + index, t] for t in range(len(output.terms))
-            ]
-            entries = [parameters.shifts.start + place.group for place in places]
-            units = np.array([place.unit for place in places])
-            peaks = np.array([place.anchor for place in places]) + units * values[entries]
-            says, sums = concludes.sum(axis=1), concludes @ peaks
-            strongest = log_strengths.max(axis=1, where=weights * says > 0, initial=_NEVER)
-            fires = strongest > _NEVER / 2
-            strengths = np.exp(np.clip(log_strengths - strongest[:, None], -700, 5))
-            totals = np.where(fires, strengths @ (weights * says), 1)
-            given = strengths @ (weights * sums) / totals
-            # As in scoring, silence counts as the worst answer, so that shrinking the sets never pays.
-            worst = np.where(wanted > sum(output.range) / 2, *output.range)
-            errors = (
-                np.where(fires, given, worst if output.fallback is None else output.fallback) - wanted
-            ) / scale
+            entries, units, peaks = self._consequents(index, values)
+            # For each rule: how many of the output's terms it concludes, and the sum of their values.
+            votes, sums = concludes.sum(axis=1), concludes @ peaks
+            strengths, fires = _relative_strengths(log_strengths, weights * votes > 0)
+            totals = np.where(fires, strengths @ (weights * votes), 1)
+            answers = strengths @ (weights * sums) / totals
+            errors = (np.where(fires, answers, _when_silent(output, wanted)) - wanted) / scale
             loss += float(np.mean(errors**2))
             if slopes:
                 shares = strengths * (fires * 2 * errors / (scale * totals * len(rows)))[:, None]
-                along_weights = shares * (sums - given[:, None] * says)
-                gradient[parameters.weights] += along_weights.sum(axis=0)
+                along_weights = shares * (sums - answers[:, None] * votes)
+                gradient[self.parameters.weights] += along_weights.sum(axis=0)
                 gradient[entries] += units * ((shares.sum(axis=0) * weights) @ concludes)
                 pull += along_weights * weights
         if slopes:
             for (_, along), factor_pull in zip(degrees, self.incidence @ pull.T, strict=True):
                 for entry, slope in along.items():
                     gradient[entry] += factor_pull @ np.where(np.isfinite(slope), slope, 0)
-        return loss, gradient * parameters.free
+        return loss, gradient * self.parameters.free
+
+    def _consequents(self, output: int, values: Floats) -> tuple[list[int], Floats, Floats]:
+        """For each term of an output: the entry of the vector that shifts it, that shift's unit, and its value."""
+        position, count = len(self.system.inputs) + output, len(self.system.outputs[output].terms)
+        places = [self.parameters.placements[position, term] for term in range(count)]
+        entries = [self.parameters.shifts.start + place.group for place in places]
+        units = np.array([place.unit for place in places])
+        return entries, units, np.array([place.anchor for place in places]) + units * values[entries]
 
     def _degree(self, part: Condition | Compound, values: Floats, rows: Floats, slopes: bool) -> _Degree:
         if isinstance(part, Condition):
@@ -117,6 +115,18 @@ class Network:
             return logs, {}
         slope = (at(_NUDGE) - logs) / _NUDGE
         return logs, {shift: -slope * narrowing, stretch: -slope * np.where(gaps, 0, offsets) / place.unit}
+
+
+def _relative_strengths(log_strengths: Floats, counts: Booleans) -> tuple[Floats, Booleans]:
+    """Each rule's strength over that of the strongest that counts, and whether any of those fires in the row."""
+    strongest = log_strengths.max(axis=1, where=counts, initial=_NEVER)
+    return np.exp(np.clip(log_strengths - strongest[:, None], -700, 5)), strongest > _NEVER / 2
+
+
+def _when_silent(output: Output, wanted: Floats) -> Floats | float:
+    """As in scoring, silence counts as the worst answer, so that shrinking the sets never pays."""
+    worst = np.where(wanted > sum(output.range) / 2, *output.range)
+    return worst if output.fallback is None else output.fallback
 
 
 def _factors(antecedent: Compound) -> tuple[Condition | Compound, ...]:

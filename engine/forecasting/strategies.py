@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats
+from ..dataset import Dataset
 from ..model import System
 from .claims import WeightChange, weight_changes
 from .fusion import Fusion, fuse
@@ -79,41 +80,62 @@ def compare(
     experts = [expert for expert in experts if has_rules(expert)]
     for expert in experts:
         market.check(expert)
-    written = [Fusion(system, (), notes) for system, notes in map(as_weighted, experts)]
-    data = market.learning_data(*(expert.outputs[0].name for expert in experts[:1]))
-
-    def revised(fusion: Fusion) -> Generator[None, None, Fusion]:
-        result = fusion
-        for revision in revise(fusion.system, data, options) if has_rules(fusion.system) else ():
-            result = Fusion(revision.best, fusion.conflicts, fusion.notes + revision.notes)
-            yield None
-        return result
-
-    if not experts:
-        vocabulary = forecast_vocabulary("", list(market.returns))
-        start = Fusion(induce(vocabulary, data, informative_inputs(vocabulary, data, MOST_INDUCED_INPUTS)))
-        results: dict[Strategy, Fusion] = {"as-written": start, "revise-fused": (yield from revised(start))}
+    if experts:
+        results = yield from _with_experts(market, experts, options)
     else:
-        start = _fused(written)
-        induced = Fusion(induce(start.system, data, tested_inputs(start.system)))
-        results = {"as-written": start, "fuse-induced": _fused([start, induced])}
-        results["revise-fused"] = yield from revised(start)
-        singly = []
-        for expert in written:
-            singly.append((yield from revised(expert)) if len(written) > 1 else results["revise-fused"])
-        results["fuse-revised"] = _fused(singly)
-    titles, returns = TITLES if experts else _TITLES_WITHOUT_EXPERTS, market.returns[market.target]
-    outcomes: dict[Strategy, Outcome] = {}
-    for strategy, fusion in results.items():
-        system = replace(fusion.system, name=f"{market.target}: {titles[strategy].lower()}")
-        forecasts = market.forecasts(system)
-        outcomes[strategy] = Outcome(
-            replace(fusion, system=system),
-            weight_changes(start.system, system),
-            Investment(titles[strategy], forecasts[:-1], returns[market.cut :]),
-            float(forecasts[-1]),
-        )
-    yield Comparison(market, start.system, outcomes, plain_investments(returns, market.cut))
+        results = yield from _without_experts(market, options)
+    start, titles = results["as-written"].system, TITLES if experts else _TITLES_WITHOUT_EXPERTS
+    outcomes: dict[Strategy, Outcome] = {
+        strategy: _outcome(market, start, fusion, titles[strategy]) for strategy, fusion in results.items()
+    }
+    yield Comparison(market, start, outcomes, plain_investments(market.returns[market.target], market.cut))
+
+
+def _with_experts(
+    market: Market, experts: Sequence[System], options: RevisionOptions
+) -> Generator[None, None, dict[Strategy, Fusion]]:
+    written = [Fusion(system, (), notes) for system, notes in map(as_weighted, experts)]
+    data, fused = market.learning_data(experts[0].outputs[0].name), _fused(written)
+    induced = Fusion(induce(fused.system, data, tested_inputs(fused.system)))
+    together = yield from _revised(fused, data, options)
+    singly = []
+    for expert in written:
+        # A lone expert has just been revised.
+        singly.append((yield from _revised(expert, data, options)) if len(written) > 1 else together)
+    return {
+        "as-written": fused,
+        "fuse-induced": _fused([fused, induced]),
+        "revise-fused": together,
+        "fuse-revised": _fused(singly),
+    }
+
+
+def _without_experts(
+    market: Market, options: RevisionOptions
+) -> Generator[None, None, dict[Strategy, Fusion]]:
+    data, vocabulary = market.learning_data(), forecast_vocabulary("", list(market.returns))
+    induced = Fusion(induce(vocabulary, data, informative_inputs(vocabulary, data, MOST_INDUCED_INPUTS)))
+    return {"as-written": induced, "revise-fused": (yield from _revised(induced, data, options))}
+
+
+def _revised(fusion: Fusion, data: Dataset, options: RevisionOptions) -> Generator[None, None, Fusion]:
+    """Experts who contradict each other wholly leave no rule to revise."""
+    result = fusion
+    for revision in revise(fusion.system, data, options) if has_rules(fusion.system) else ():
+        result = Fusion(revision.best, fusion.conflicts, fusion.notes + revision.notes)
+        yield None
+    return result
+
+
+def _outcome(market: Market, start: System, fusion: Fusion, title: str) -> Outcome:
+    system = replace(fusion.system, name=f"{market.target}: {title.lower()}")
+    forecasts = market.forecasts(system)
+    return Outcome(
+        replace(fusion, system=system),
+        weight_changes(start, system),
+        Investment(title, forecasts[:-1], market.returns[market.target][market.cut :]),
+        float(forecasts[-1]),
+    )
 
 
 def _fused(parts: list[Fusion]) -> Fusion:

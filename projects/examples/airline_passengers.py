@@ -26,8 +26,8 @@ def thumbnail() -> Floats:
 EXAMPLE = Example(
     "Airline passengers",
     "Predict month by month",
-    "Each month is predicted from those 1, 12 and 13 before it. Set the lags to 1 and press Run to see what "
-    "the season was worth. The data is series G of Box and Jenkins, in thousands.",
+    "Each month is predicted from those 1, 12 and 13 before it. Set the lags to 1 to see what the "
+    "season was worth. The data is series G of Box and Jenkins, in thousands.",
     place=("Filter and control", 2),
     build=build,
     thumbnail=thumbnail,

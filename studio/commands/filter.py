@@ -16,9 +16,10 @@ from ...engine.filters.eann import EannOptions
 from ...engine.filters.enff import EnffOptions
 from ...engine.filters.session import Method
 from ...engine.model import fuzzy
-from ...engine.options import make_options
+from ...engine.options import make_options, parse_settings
 from ...projects import load_system
-from ...projects.files import about, replacing
+from ...projects.files import about, writing
+from ...projects.filtering import usual_signal
 from ...projects.row_stream import RowStream
 from ...projects.tables import Table, write_beside, write_csv
 from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
@@ -77,13 +78,12 @@ def command(
         output is None or output.suffix.lower() in ("", ".csv", ".txt", ".out"),
         f"{output}: filter writes CSV; give the result a name that ends in .csv",
     )
-    for setting in settings or ():
-        require("=" in setting, f"--set takes KEY=VALUE, not '{setting}'")
-    values = dict(setting.split("=", 1) for setting in settings or ())
+    values = parse_settings(settings or ())
     if method == "enff":
         require(not inputs and lags is None, "--input and --lags belong to --method eann")
         bases = [path and fuzzy(load_system(path)) for path in (parameters, decision)]
-        chosen: ColumnFilter = EnffColumns(make_options(EnffOptions, values), len(column or [""]), *bases)
+        channels = len(column) if column else 1
+        chosen: ColumnFilter = EnffColumns(make_options(EnffOptions, values), channels, *bases)
     else:
         require(not parameters and not decision, "--parameters and --decision belong to --method enff")
         require(len(column or ()) <= 1, "The EANN estimates one --column; name the others with --input")
@@ -93,17 +93,10 @@ def command(
         _filter_stream(chosen, [*(column or [None]), *inputs], encoding, output)
     else:
         table = open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
-        _filter_table(chosen, table, [*(column or [_last_numbers(table, inputs)]), *inputs], output)
+        with about(table.name):
+            inputs = [table.grid.column(name).name for name in inputs]
+        _filter_table(chosen, table, [*(column or [usual_signal(table, inputs)]), *inputs], output)
     print_notes(chosen.report())
-
-
-def _last_numbers(table: Table, inputs: list[str]) -> str:
-    left_out = [
-        table.grid.find(name) for name in [*inputs, *(n for n, r in table.chosen_roles if r != "number")]
-    ]
-    names = [cells.name for cells in table.grid.columns if cells.kind == "numbers" and cells not in left_out]
-    require(names, f"{table.name}: there is no column of numbers to filter")
-    return names[-1]
 
 
 def _filter_table(chosen: ColumnFilter, table: Table, wanted: list[str], output: Path | None) -> None:
@@ -117,7 +110,7 @@ def _filter_table(chosen: ColumnFilter, table: Table, wanted: list[str], output:
     if output is None:
         write_beside(table, sys.stdout, columns)
     else:
-        with replacing(output) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+        with writing(output) as stream:
             write_beside(table, stream, columns)
     print_notes(table.grid.notes)
     if (np.diff(order) < 0).any():

@@ -9,12 +9,14 @@ import typer
 from ...engine.errors import require
 from ...engine.forecasting.investing import Reading
 from ...engine.forecasting.strategies import DEFAULT_STRATEGY, Comparison, Strategy
-from ...engine.learning import last
 from ...engine.model import System, fuzzy
+from ...engine.options import parse_settings
 from ...projects import forecasting, load_system
+from ...projects.markets import read_record
 from ...projects.project import Design, Project, View
 from ...projects.project_file import SUFFIX, save_project
 from ...projects.sessions.forecast import EXPERT_FIELDS, ForecastSession
+from ...projects.tables import save_columns
 from .. import forecast_wording as wording
 from ..run_report import AsJson, print_json
 from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
@@ -77,22 +79,22 @@ def command(
     require(not output or suffix in (".csv", SUFFIX), f"{output}: give a name that ends in .csv or {SUFFIX}")
     refuse_overwriting(output, data, *files)
     table = open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
-    chosen = {key: value for key, _, value in (text.partition("=") for text in settings or ())}
-    session = ForecastSession(1, column, values, held_out, settings={**chosen})
+    session = ForecastSession(
+        table=1, column=column, reading=values, held_out=held_out, settings={**parse_settings(settings or ())}
+    )
     project = Project(view=View("forecast"), forecast=session).with_table(table, 1)
-    options, record = forecasting.options_of(project), forecasting.read_record(table, session)
+    options, record = forecasting.options_of(project), read_record(table, session)
     project = forecasting.with_session(project, settings=asdict(options))
     for field, path in zip(EXPERT_FIELDS, files, strict=False):
         project = forecasting.with_expert(project, field, _expert(path, list(record.market.returns)))
-    forecast = last(forecasting.comparing(project))
-    assert forecast is not None
+    forecast = forecasting.forecast_of(project)
     comparison = forecast.comparison
     strategy = comparison.shown(strategy)
     fusion = comparison.outcomes[strategy].fusion
     if output and suffix == SUFFIX:
         save_project(project.with_design(Design(fusion.system)), output)
     elif output:
-        forecast.save(output)
+        save_columns(output, forecast.columns())
     print_notes([*table.grid.notes, *record.notes, *fusion.notes])
     return print_json(_as_json(comparison, strategy)) if as_json else print(_as_text(comparison, strategy))
 

@@ -14,6 +14,7 @@ from ...projects.pooling import Pooled
 from ...projects.project import Project, View
 from ...projects.project_file import SUFFIX, save_project
 from ...projects.sessions.pooling import PoolingSession, Values
+from ...projects.tables import save_columns
 from .. import forecast_wording as wording
 from ..run_report import AsJson, print_json
 from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
@@ -52,14 +53,15 @@ def command(
     suffix = output.suffix.lower() if output else ""
     require(not output or suffix in (".csv", SUFFIX), f"{output}: give a name that ends in .csv or {SUFFIX}")
     table = open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
-    session, answers = PoolingSession(1, truth, values, threshold), read_panel(table, truth)
+    session = PoolingSession(table=1, truth=truth, values=values, threshold=threshold)
+    answers = read_panel(table, truth)
     with about(data):
         pooled = Pooled.of(answers, session)
     if output and suffix == SUFFIX:
         save_project(Project(view=View("pooling"), pooling=session).with_table(table, 1), output)
     elif output:
-        pooled.save_forecasts(output)
-    assumed = [f"The true values are read as {pooled.values}; --values changes that."] * (values is None)
+        save_columns(output, pooled.columns())
+    assumed = [] if values else [f"The true values are read as {pooled.values}; --values changes that."]
     print_notes([*table.grid.notes, *answers.notes, *assumed])
     return print_json(_as_json(pooled)) if as_json else print(_as_text(pooled))
 
@@ -97,7 +99,7 @@ def _as_json(pooled: Pooled) -> dict[str, Any]:
         "eliminated": result.eliminated,
         "forecasts": [
             {"quantity": name, **dict(zip(keys, map(wording.known, numbers), strict=True))}
-            for name, *numbers in pooled.forecast_rows()
+            for name, *numbers in zip(*pooled.columns().values(), strict=True)
         ],
         "returns": [
             {**wording.investment_json(one), "curve": one.curve.tolist()} for one in pooled.investments

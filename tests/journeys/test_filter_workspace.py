@@ -12,6 +12,7 @@ from fuzzystudio.projects.filtering import run_through, with_run_saved
 from fuzzystudio.projects.project import Project
 from fuzzystudio.projects.project_file import save_project
 from fuzzystudio.studio.workspaces.filter import WORKSPACE
+from fuzzystudio.widgets.series_plot import tick_names
 
 
 def samples(space):
@@ -50,7 +51,7 @@ def test_run_pause_step_and_reset(window, space):
     paused_at = samples(space)
     step(window, space)
     assert len(space.views.plots["signal"].steps) == samples(space) == paused_at + 1
-    assert float(space.figures.values["error"].text()) == pytest.approx(latest(space, "J"), rel=0.01)
+    assert float(space.headline.values["error"].text()) == pytest.approx(latest(space, "J"), rel=0.01)
     click_tab(space.views, "Decision")
     assert space.views.shares.shares.sum() == pytest.approx(100)
     assert space.views.decision.trail[-1].tolist() == [latest(space, "current"), latest(space, "previous")]
@@ -112,7 +113,9 @@ def test_keep_the_evolved_base(window, space):
 
 def test_a_file_is_filtered_exported_saved_and_opened_again(window, space, answers, tmp_path):
     rows = np.random.default_rng(0).normal(50, 1, (40, 2)).round(2)
-    np.savetxt(tmp_path / "log.csv", rows, "%g", ",", header="flow,heat", comments="")
+    days = (np.datetime64("2024-01-01") + np.arange(40)).astype(str)
+    newest_first = np.column_stack([days, rows])[::-1]
+    np.savetxt(tmp_path / "log.csv", newest_first, "%s", ",", header="day,flow,heat", comments="")
     answers += [tmp_path / "log.csv", tmp_path / "series.csv", tmp_path / "run.fuzzy"]
     click(space.setup.open)
     settle(window)
@@ -122,11 +125,13 @@ def test_a_file_is_filtered_exported_saved_and_opened_again(window, space, answe
     settle(window)
     choose(space.views.channel, "heat")
     assert space.views.plots["signal"].curves[0].values.tolist() == rows[:, 1].tolist()
-    click(space.export)
+    click(space.save_button)
     settle(window)
     with (tmp_path / "series.csv").open() as stream:
-        exported = [float(row["flow estimate"]) for row in csv.DictReader(stream)]
-    np.testing.assert_allclose(exported, Enff()(rows[:, 0]).estimate)
+        exported = list(csv.DictReader(stream))
+    assert [row["day"] for row in exported] == days.tolist()
+    assert exported[0]["flow follows"] == "differenced"
+    np.testing.assert_allclose([float(row["flow estimate"]) for row in exported], Enff()(rows[:, 0]).estimate)
     click(window.button("Save"))
     window.files.new_project()
     window.files.open_path(tmp_path / "run.fuzzy")
@@ -138,18 +143,34 @@ def test_the_airline_example_and_its_linked_plots(window):
     click(window.start_page.tiles["airline_passengers"])
     settle(window)
     space = go_to(window, "Filter")
-    assert space.figures.values["ratio"].text().startswith("0.1")
+    assert space.headline.values["ratio"].text().startswith("0.1")
     signal, error = space.views.plots["signal"], space.views.plots["error"]
     press(signal, Qt.Key.Key_Up)
     assert error.steps[[0, -1]].tolist() == [29, 143]
+    assert signal.to_values(signal.pixel(40, 300)) == pytest.approx((40, 300))
     drag(signal, signal.pixel(40, 300), signal.pixel(100, 300))
     assert error.steps[[0, -1]].tolist() == [0, 114]
     type_in(space.setup.lags, "1")
-    click(space.run)
     settle(window)
-    assert space.figures.values["ratio"].text().startswith("1.0")
+    assert space.headline.values["ratio"].text().startswith("1.0")
+    click(window.button("Undo"))
+    settle(window)
+    assert space.status.text() == "Saved run of 144 samples"
     click_tab(space.views, "Polar")
     assert 2 < space.views.plots["entropy"].curves[0].values[-1] <= 4
+
+
+@pytest.mark.parametrize(
+    ("values", "names", "remark"),
+    [
+        ([-0.5, 0, 0.5], ["-0.5", "0", "0.5"], ""),
+        ([101320, 101340], ["0", "20"], "add 101320"),
+        ([0, 150000, 300000], ["0", "1.5", "3"], "× 100000"),
+        ([0.001, 0.00102], ["0", "2e-05"], "add 0.001"),
+    ],
+)
+def test_ticks_keep_clear_of_the_axis_name(values, names, remark):
+    assert tick_names(np.array(values)) == (names, remark)
 
 
 def test_plots_from_the_command_line(qapp, cli, tmp_path):

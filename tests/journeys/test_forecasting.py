@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from fuzzystudio.projects import load_system
 from fuzzystudio.projects.examples import examples
 from fuzzystudio.projects.forecasting import with_session
-from fuzzystudio.projects.project import Project
+from fuzzystudio.projects.project import Design, Project
 from fuzzystudio.studio.figure_files import laid_out
 from fuzzystudio.studio.workspaces.base import workspaces
 
@@ -42,7 +42,7 @@ def save_and_reopen(window, answers, path):
 def test_from_a_file_of_prices_to_revised_rules_and_back_from_disk(window, answers, tmp_path):
     space = opened(window, Project(), "Forecast")
     answers.append(write_prices(tmp_path / "prices.csv"))
-    click(space.open_button)
+    click(space.pages.open_button)
     settle(window)
     assert column(space.strategies, 0)[:2] == ["Induced rules", "Induced, then revised"]
     type_in(space.setup.options.fields["epochs"], 20)
@@ -78,14 +78,15 @@ def test_the_strategies_on_the_dax(window, answers, tmp_path):
     assert window.document.system.name == "DAX: experts as written"
     answers.append(tmp_path / "forecasts.csv")
     click(space.save_button)
+    settle(window)
     assert len((tmp_path / "forecasts.csv").read_text().splitlines()) == 501
     type_in(space.setup.held_out, 5000)
     settle(window)
-    assert "not 5,000" in space.message.text() and not space.strategies.texts()
+    assert "not 5,000" in space.pages.message.text() and not space.strategies.texts()
     click(window.button("Undo"))
     choose(space.setup.series, "FTSE")
     settle(window)
-    assert not space.message.isVisible() and space.forecast.comparison.market.target == "FTSE"
+    assert not space.pages.message.isVisible() and space.forecast.comparison.market.target == "FTSE"
 
 
 def test_fuse_induce_and_revise_a_forecasts_experts(window, answers, tmp_path):
@@ -114,7 +115,7 @@ def test_fuse_induce_and_revise_a_forecasts_experts(window, answers, tmp_path):
 def test_a_drawn_system_gets_rules_from_a_file_and_conflicts_with_them(window, answers, tmp_path):
     tip = load_system(DATA / "tip.fis")
     space = opened(window, Project.of(replace(tip, rules=tip.rules[1:2])), "Fuse and revise")
-    assert "takes two systems" in space.message.text() and not space.add_button.isEnabled()
+    assert "takes two systems" in space.advice.text() and not space.add_button.isVisible()
     click(space.actions_by_name["induce"])
     (path := tmp_path / "meals.csv").write_text("service,food,tip\n5,5,24\n0,1,5\n10,9,25\n")
     answers.append(path)
@@ -128,6 +129,27 @@ def test_a_drawn_system_gets_rules_from_a_file_and_conflicts_with_them(window, a
     assert space.summary.text().endswith("3 rules, 1 conflict")
 
 
+def test_a_dropped_table_revises_the_system_in_view_whichever_becomes_current(window, tmp_path):
+    space = opened(window, Project.of(tip := load_system(DATA / "tip.fis")), "Fuse and revise")
+    (path := tmp_path / "meals.csv").write_text("service,food,tip\n5,5,24\n0,1,5\n10,9,25\n")
+    drop(window, path)
+    settle(window)
+    window.document.edit("Add", lambda project: project.with_design(Design(replace(tip, name="another"))))
+    settle(window)
+    assert space.summary.text().startswith(f"{tip.name} (revised)")
+
+
+def test_mistyped_rules_are_unsaved_work_and_stay_out_of_the_next_project(window):
+    space = opened(window, project := quick_stocks(), "Forecast")
+    click_tab(space.changes, "Experts' rules")
+    editor = space.rules["first_expert"].editor
+    written = editor.toPlainText()
+    QTest.keyClicks(editor, "oops ")
+    assert "has mistakes" in space.unsaved_work
+    opened(window, project, "Forecast")
+    assert (editor.toPlainText(), space.unsaved_work) == (written, "")
+
+
 def test_the_cars_overrule_the_mechanics_wrong_rule(window):
     project = examples()["expert_cars"].build()
     assert [kept.run.learner for kept in project.runs.values()] == ["weighted-rules"]
@@ -138,14 +160,16 @@ def test_the_cars_overrule_the_mechanics_wrong_rule(window):
 def test_from_a_file_of_answers_to_a_pool_and_back_from_disk(window, answers, tmp_path):
     space = opened(window, Project(), "Expert pooling")
     answers.append(write_prices(tmp_path / "prices.csv"))
-    click(space.open_button)
+    click(space.pages.open_button)
     settle(window)
-    assert "no column is headed as a quantile" in space.message.text()
+    assert "no column is headed as a quantile" in space.pages.message.text()
     drop(window, write_panel(tmp_path / "panel.csv"))
     settle(window)
     assert column(space.sources, 2)[0] == "0.8283" and column(space.sources, 4) == ["100.0%", "eliminated"]
     assert space.forecasts.texts()[-1] == ("item 11", "50", "40", "50", "60", "–")
     assert not space.returns.isVisible()
+    # Unrelated quantities are drawn each in its own range, which for the open one runs from 38 to 62.
+    assert space.plot.heights[1:, -1] == pytest.approx([50, 100 / 12, 1100 / 12])
     click_cell(space.sources, 1)
     assert space.intervals.shares.tolist() == [50, 0, 0, 50]
     type_in(space.setup.field, 7)
@@ -173,6 +197,7 @@ def test_sources_drop_out_under_the_drag_and_its_release_is_one_undo_step(window
     assert "Month's trend" not in space.eliminated.text()
     answers.append(tmp_path / "pooled.csv")
     click(space.save_button)
+    settle(window)
     assert len((tmp_path / "pooled.csv").read_text().splitlines()) == 251
 
 

@@ -5,7 +5,6 @@ import pytest
 from markets import FOLLOWS, TRUTHS, WRONG, expert, write_panel, write_prices
 from places import DATA
 
-from fuzzystudio.engine.learning import last
 from fuzzystudio.projects import forecasting, load_system, save_system
 from fuzzystudio.projects.pooling import pooled_of
 from fuzzystudio.projects.project_file import load_project
@@ -42,7 +41,7 @@ def test_forecast_reports_each_strategy_and_weight_and_saves_a_project(cli, pric
     weights = report["strategies"]["revise-fused"]["weights"]
     assert [weight["before"] for weight in weights] == [0.25, 0.25, 0.5]
     assert weights[0]["after"] > 0.25 and weights[2]["after"] < 0.5
-    reopened = last(forecasting.comparing(load_project(saved))).comparison
+    reopened = forecasting.forecast_of(load_project(saved)).comparison
     printed = [*report["strategies"].values(), *report["baselines"]]
     assert [one.total for one in reopened.investments] == [one["return"] for one in printed]
 

@@ -1,22 +1,25 @@
 """The Competitive learning workspace: the choices on the left, and the run, turn by turn, on the right."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QGridLayout, QSlider, QStackedWidget
+from PySide6.QtWidgets import QGridLayout, QSlider
 
-from ....engine.errors import UserError
 from ....engine.neural.competitive import Competition, CompetitionOptions
 from ....engine.sentences import counted, number
 from ....projects.competing import competition_of, numeric_columns, session_of, with_session
+from ....projects.project import Project
 from ....widgets.competition_plot import CompetitionPlot
-from ....widgets.controls import Choice, boxed, button, column, label, panel, row, split
+from ....widgets.controls import Choice, button, column, label, panel, row, split
 from ....widgets.options_form import OptionsForm
+from ....widgets.result_pages import ResultPages
 from ....widgets.text_table import TextTable
 from ...document import Document
 from ...engine_thread import EngineThread
+from ...latest_job import LatestJob
 from ...table_choice import TableChoice
 from ..base import Workspace
 
@@ -24,19 +27,26 @@ FRAME_MS = 60
 # Playing begins with a turn a frame, and each frame then adds this share of the turns so far.
 SPEEDING = 0.03
 ABOUT = "A network that needs no target. For each row the nearest unit wins, and moves a little towards it."
+ADVICE = (
+    "Watch units find the groups among a table's rows.\nOpen a table with at least two columns of numbers."
+)
+
+
+def _competing(project: Project) -> Iterator[Competition]:
+    yield competition_of(project)
 
 
 class CompetitionWorkspace(Workspace):
     def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__(document, engine)
         self.competition: Competition | None = None
-        self._asked: object = None
+        self.job = LatestJob(engine, self._follow)
         self.table = TableChoice(self, lambda project, key: with_session(project, table=key))
         self.across, self.up = Choice("Across"), Choice("Up")
         self.options = OptionsForm(CompetitionOptions)
         self.plot, self.units = CompetitionPlot(), TextTable("Units")
         self.score, self.details = label(style="figure"), label(style="muted", wrap=True)
-        self.status, self.problem = label(wrap=True), label(style="muted", wrap=True)
+        self.status = label(wrap=True)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Turn")
         self.play_button = button("Play", self._toggle, primary=True, tip="Watch the units learn")
@@ -67,12 +77,9 @@ class CompetitionWorkspace(Workspace):
             (self.units, 1),
         )
         controls = row(self.play_button, self.restart_button, self.next_button, (self.slider, 1))
-        run = column(row(self.score, (self.details, 1), spacing=10), (self.plot, 1), controls, self.status)
-        self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._pages = QStackedWidget()
-        for page in (self.problem, boxed(run)):
-            self._pages.addWidget(page)
-        self.setLayout(row(split(Qt.Orientation.Horizontal, (side, 330), (panel(self._pages), 840))))
+        run = panel(row(self.score, (self.details, 1), spacing=10), (self.plot, 1), controls, self.status)
+        self.pages = ResultPages(run, ADVICE, self.table.ask_for_file)
+        self.setLayout(column(split(Qt.Orientation.Horizontal, (side, 296), (self.pages, 870))))
 
     def _change(self, **changes: Any) -> None:
         self.document.edit("Change the competition", lambda project: with_session(project, **changes))
@@ -82,7 +89,7 @@ class CompetitionWorkspace(Workspace):
 
     def reset(self) -> None:
         self._set_playing(False)
-        self._asked = None
+        self.job.reset()
 
     def refresh(self) -> None:
         project = self.document.settled
@@ -94,26 +101,21 @@ class CompetitionWorkspace(Workspace):
         self.across.select(session.across)
         self.up.offer((name, name) for name in names if name != session.across)
         self.up.select(session.up)
-        if (asked := (table, session)) == self._asked:
-            return
-        self._asked = asked
         self.options.show_values(session.settings)
+        if table is None:
+            self.job.reset()
+        else:
+            self.job.ask((table, session), lambda: _competing(project))
+        found: Competition | None = self.job.result
+        self.pages.show_state(has_table=table is not None, has_result=bool(found), problem=self.job.problem)
+        if found is not self.competition:
+            self._show(found)
 
-        def work() -> Competition | str:
-            try:
-                return competition_of(project)
-            except UserError as error:
-                return f"{error}."
-
-        self.engine.live(self, work, self._show)
-
-    def _show(self, found: Competition | str) -> None:
+    def _show(self, found: Competition | None) -> None:
         self._set_playing(False)
-        self._pages.setCurrentIndex(not isinstance(found, str))
-        self.competition = None if isinstance(found, str) else found
-        if isinstance(found, str):
-            self.problem.setText(found)
-            self.units.show_rows((), 0, lambda _: ())
+        self.competition = found
+        if found is None:
+            self.units.show_texts((), ())
             return
         used, rows = len(found.rows), len(found.columns[0].values)
         source = counted(used, "row") if used == rows else f"{used:,} of the {rows:,} rows"
@@ -145,7 +147,10 @@ class CompetitionWorkspace(Workspace):
         self.status.setText(told)
 
     def _set_playing(self, playing: bool) -> None:
-        (self._frames.start if playing else self._frames.stop)()
+        if playing:
+            self._frames.start()
+        else:
+            self._frames.stop()
         self.play_button.setText("Pause" if playing else "Play")
 
     def _toggle(self) -> None:

@@ -1,13 +1,16 @@
 """What each plot of a run shows."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
+from ....engine.arrays import Floats
 from ....engine.filters.eann import running_entropy
 from ....engine.filters.knowledge import LEVELS
 from ....engine.filters.trace import Stretch
 from ....engine.sentences import number
+from ....widgets.plot import shortened
 from ....widgets.polar_plot import PolarPlot
 from ....widgets.series_plot import Curve, SeriesPlot, limits_of
 
@@ -18,54 +21,40 @@ RIVAL_COLOURS: dict[str, int | str] = {
 }  # fmt: skip
 
 
-def is_enff(stretch: Stretch) -> bool:
-    return "ds" in stretch.series
-
-
-def _named(stretch: Stretch, prefix: str) -> dict[str, np.ndarray]:
-    return {
-        name.removeprefix(prefix): values
-        for name, values in stretch.series.items()
-        if name.startswith(prefix)
-    }
-
-
-def scores_of(stretch: Stretch) -> dict[str, np.ndarray]:
-    """J(k) of the filter, and then of its rivals."""
-    return ({"ENFF": stretch.series["J"]} if is_enff(stretch) else {}) | _named(stretch, "J ")
-
-
 def _signals(stretch: Stretch) -> list[Curve]:
     series = stretch.series
     return [
         Curve("y", series["y"], "muted"),
         Curve("prediction", series["prediction"], PREDICTION),
-        Curve("estimate ŷ(k)" if is_enff(stretch) else "fit", series["estimate"], ESTIMATE),
+        Curve("estimate ŷ(k)" if stretch.is_enff else "fit", series["estimate"], ESTIMATE),
     ]
 
 
 def show_signal(plot: SeriesPlot, stretch: Stretch, span: int) -> None:
-    own = _signals(stretch)
+    measured, prediction, estimate = _signals(stretch)
+    # As a rival the sliding form is left to J(k), since here the estimate has its colour.
     rivals = [
-        Curve(f"{form} prediction", v, RIVAL_COLOURS[form])
-        for form, v in _named(stretch, "prediction ").items()
+        Curve(f"{form} prediction", values, RIVAL_COLOURS[form])
+        for form, values in stretch.named("prediction").items()
         if form != "sliding"
     ]
-    plot.set_curves(stretch.steps, rivals + own, span, limits_of([curve.values for curve in own[::2]]))
+    plot.name_axes("sample k", shortened(stretch.channel, 16))
+    limits = limits_of([measured.values, estimate.values])
+    plot.set_curves(stretch.steps, [*rivals, measured, prediction, estimate], span, limits)
 
 
 def show_parameters(plot: SeriesPlot, stretch: Stretch, span: int) -> None:
-    truths = [Curve(f"true {name}", values, "text") for name, values in _named(stretch, "true ").items()]
-    plot.name_axes("sample k", "parameter a" if is_enff(stretch) else "weights")
-    plot.set_candidates(stretch.candidates)
-    if is_enff(stretch):
-        plot.set_curves(
-            stretch.steps, [*truths, Curve("â", stretch.series["a"], PREDICTION, True)], span, (-1, 1)
-        )
+    truths = [Curve(f"true {name}", values, "text") for name, values in stretch.named("true").items()]
+    if stretch.is_enff:
+        found, limits = [Curve("â", stretch.series["a"], PREDICTION, bold=True)], (-1, 1)
     else:
-        weights = [Curve(name, v, i, True) for i, (name, v) in enumerate(_named(stretch, "weight ").items())]
-        settled = [curve.values[~np.isnan(stretch.series["prediction"])] for curve in truths + weights]
-        plot.set_curves(stretch.steps, truths + weights, span, limits_of(settled))
+        weights = enumerate(stretch.named("weight").items())
+        found = [Curve(name, values, colour, bold=True) for colour, (name, values) in weights]
+        settled = ~np.isnan(stretch.series["prediction"])
+        limits = limits_of([curve.values[settled] for curve in truths + found])
+    plot.name_axes("sample k", "parameter a" if stretch.is_enff else "weights")
+    plot.set_candidates(stretch.candidates)
+    plot.set_curves(stretch.steps, truths + found, span, limits)
 
 
 def show_error(plot: SeriesPlot, stretch: Stretch, span: int) -> None:
@@ -78,15 +67,16 @@ def show_error(plot: SeriesPlot, stretch: Stretch, span: int) -> None:
 
 
 def show_functional(plot: SeriesPlot, stretch: Stretch, span: int) -> None:
+    def remark(values: Floats) -> str:
+        return "" if np.isnan(values[-1]) else number(values[-1], 3)
+
+    (own_name, own), *rivals = stretch.scores.items()
     curves = [
-        Curve(
-            name,
-            values,
-            RIVAL_COLOURS.get(name, 5) if i else PREDICTION,
-            not i,
-            "" if np.isnan(values[-1]) else number(values[-1], 3),
-        )
-        for i, (name, values) in enumerate(scores_of(stretch).items())
+        Curve(own_name, own, PREDICTION, bold=True, remark=remark(own)),
+        *(
+            Curve(name, values, RIVAL_COLOURS.get(name, "muted"), remark=remark(values))
+            for name, values in rivals
+        ),
     ]
     # The mean of the first few errors is wild, and must not set the scale.
     settled = stretch.steps >= stretch.steps[-1] / 8
@@ -115,13 +105,18 @@ def show_entropy(plot: PolarPlot, stretch: Stretch, span: int) -> None:
     plot.set_curves(stretch.steps, curves, span)
 
 
-# Each plot by its name: how to make it, and how to fill it.
-PLOTS: dict[str, tuple[Callable[[], SeriesPlot | PolarPlot], Callable[..., None]]] = {
-    "signal": (lambda: SeriesPlot("signal"), show_signal),
-    "parameters": (lambda: SeriesPlot("parameter a"), show_parameters),
-    "error": (lambda: SeriesPlot("error e(k)"), show_error),
-    "functional": (lambda: SeriesPlot("J(k)"), show_functional),
-    "levels": (lambda: SeriesPlot("ds and its level"), show_levels),
-    "polar": (lambda: PolarPlot("signal"), show_polar),
-    "entropy": (lambda: PolarPlot("running entropy, bits"), show_entropy),
+class PlotKind(NamedTuple):
+    make: Callable[[], SeriesPlot | PolarPlot]
+    # Fills such a plot with a stretch, in room for so many samples.
+    show: Callable[..., None]
+
+
+PLOTS = {
+    "signal": PlotKind(lambda: SeriesPlot("signal"), show_signal),
+    "parameters": PlotKind(lambda: SeriesPlot("parameter a"), show_parameters),
+    "error": PlotKind(lambda: SeriesPlot("error e(k)"), show_error),
+    "functional": PlotKind(lambda: SeriesPlot("J(k)"), show_functional),
+    "levels": PlotKind(lambda: SeriesPlot("ds and its level"), show_levels),
+    "polar": PlotKind(lambda: PolarPlot("signal"), show_polar),
+    "entropy": PlotKind(lambda: PolarPlot("running entropy, bits"), show_entropy),
 }

@@ -15,7 +15,7 @@ from ....projects.project import Project
 from ....widgets.figure import Figure
 from ....widgets.level_plots import DecisionMap
 from ....widgets.network_view import NetworkView
-from .curves import PLOTS, is_enff
+from .curves import PLOTS
 
 FRESH_SAMPLES = 500
 
@@ -34,14 +34,14 @@ def _stretch(project: Project, names: list[str], enff_only: bool) -> Stretch:
     )
     stretch = trace.last(TRACED_SAMPLES, trace.channels.index(channel))
     require(
-        is_enff(stretch) or not enff_only, "This view shows the ENFF, and the project's filter is the EANN"
+        stretch.is_enff or not enff_only, "This view shows the ENFF, and the project's filter is the EANN"
     )
     return stretch
 
 
 def _plot(name: str, project: Project, names: list[str]) -> Figure:
-    (make, show), stretch = PLOTS[name], _stretch(project, names, enff_only=name == "levels")
-    show(plot := make(), stretch, len(stretch.steps))
+    stretch, plot = _stretch(project, names, enff_only=name == "levels"), PLOTS[name].make()
+    PLOTS[name].show(plot, stretch, len(stretch.steps))
     return plot
 
 

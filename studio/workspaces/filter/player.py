@@ -46,10 +46,13 @@ class Player(QObject):
     def follow(self, project: Project) -> None:
         """Take over the project's settings. Those that the run cannot change as it goes start it anew."""
         before, self._project = self._project, project
-        session, was_playing = session_of(project), self.is_playing
+        session = session_of(project)
         if _identity(before) != _identity(project):
+            # The result of a record follows the set-up, once the user has asked for one. Undo brings a saved one back.
+            shows_result = bool(self.trace or self.problem) and session.has_end and not session.saved
+            starts_again = self.is_playing or shows_result
             self.reset()
-            if was_playing:
+            if starts_again:
                 self.play()
         elif self.running and settings_of(before) != (settings := settings_of(project)):
             self._hand_over(self.running, settings)

@@ -29,7 +29,7 @@ from ....widgets.controls import (
     tooltip,
 )
 from ....widgets.options_form import FIELD_WIDTH, OptionsForm
-from ...document import Document
+from ...document import Change, Document
 
 METHODS = {"enff": "ENFF: neural fuzzy filter", "eann": "EANN: recursive estimator"}
 SCENARIOS = {
@@ -48,6 +48,8 @@ EXPERIMENTS = {
     "noisy-output": "Noisy output",
     "noisy-inputs": "Noisy inputs",
 }
+# A longer list of columns scrolls.
+LISTED_COLUMNS = 8
 FIRST_OWN_PLANT = "0.8 * cos(k / 60)"
 
 
@@ -61,7 +63,7 @@ class SetupPanel(QWidget):
         self.message = Message()
         self.method = Choice("Filter", METHODS.items())
         self.source = Choice("Source")
-        self.open = tool("folder-open-outline", "Filter the columns of a CSV or xlsx file", text="File…")
+        self.open = tool("folder-open-outline", "Open a table, to filter its columns", text="File…")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(-100, 100)
         self.slider.setAccessibleName("Parameter a")
@@ -74,7 +76,8 @@ class SetupPanel(QWidget):
         self.signal = Choice("Signal")
         self.columns = QListWidget()
         self.columns.setAccessibleName("Columns")
-        self.columns.setMaximumHeight(96)
+        self.columns.setSpacing(1)
+        self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.lags = TextField("Lags", FIELD_WIDTH)
         self.lags.setToolTip(
             tooltip("The signal's own past as inputs: a count such as 3, or a list such as 1, 12, 13")
@@ -154,7 +157,7 @@ class SetupPanel(QWidget):
         session = session_of(project)
         is_enff, table = session.method == "enff", project.tables.get(session.table or 0)
         self.method.select(session.method)
-        tables = [(key, table.name) for key, table in project.tables.items()]
+        tables = [(key, each.name) for key, each in project.tables.items() if each.has_rows or each is table]
         self.source.offer([*(SCENARIOS if is_enff else EXPERIMENTS).items(), *tables])
         simulated = session.experiment if not is_enff else "own" if session.parameter else session.scenario
         self.source.select(session.table if table else simulated)
@@ -162,7 +165,7 @@ class SetupPanel(QWidget):
         self.period.show_value(session.period)
         # A lone number would be read back as a count.
         lone = len(session.lags) == 1 and session.lags != (1,)
-        self.lags.show_text(", ".join(map(str, session.lags)) + "," * lone)
+        self.lags.show_text(", ".join(map(str, session.lags)) + ("," if lone else ""))
         for name, form in self.forms.items():
             form.show_values(asdict(getattr(session, name)))
         for part, shown in (
@@ -191,6 +194,8 @@ class SetupPanel(QWidget):
                 self.columns.clear()
                 for name in names:
                     QListWidgetItem(name, self.columns)
+                line = self.columns.sizeHintForRow(0) + 2 * self.columns.spacing()
+                self.columns.setFixedHeight(min(len(names), LISTED_COLUMNS) * line + 6)
             for i, name in enumerate(names):
                 self.columns.item(i).setCheckState(
                     Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked
@@ -203,8 +208,11 @@ class SetupPanel(QWidget):
                 self.slider.setValue(round(100 * value))
 
     def _change(self, text: str, **changes: Any) -> None:
+        self._edit(text, lambda project: with_session(project, **changes))
+
+    def _edit(self, text: str, change: Change) -> None:
         try:
-            self.document.edit(text, lambda project: with_session(project, **changes))
+            self.document.edit(text, change)
             self.message.say("")
         except UserError as error:
             self.message.error(str(error))
@@ -217,7 +225,7 @@ class SetupPanel(QWidget):
 
     def _choose_source(self, source: int | str) -> None:
         if isinstance(source, int):
-            self.document.edit("Choose the source", lambda project: with_record(project, source))
+            self._edit("Choose the source", lambda project: with_record(project, source))
         elif self._session.method == "eann":
             self._change("Choose the source", table=None, experiment=source)
         elif source == "own":

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout
@@ -12,9 +11,9 @@ from PySide6.QtWidgets import QSizePolicy, QStackedLayout
 from ....engine.filters.running import RunningEnff
 from ....engine.filters.trace import Trace
 from ....engine.model import System
-from ....projects.files import replacing
 from ....projects.filtering import (
     Base,
+    run_columns,
     session_of,
     settings_of,
     with_base,
@@ -23,7 +22,6 @@ from ....projects.filtering import (
     with_run_saved,
     with_session,
 )
-from ....projects.tables import write_csv
 from ....widgets.controls import (
     Choice,
     Message,
@@ -37,15 +35,16 @@ from ....widgets.controls import (
     scrolling,
     tool,
 )
-from ... import dialogs
 from ...document import Document
 from ...engine_thread import EngineThread
+from ...saving_columns import ask_and_save
 from ...table_choice import ask_for_table, read_into
 from ..base import Workspace
 from .figures import decision_surface
+from .headline import Headline
 from .player import Player
 from .setup_panel import SetupPanel
-from .views import Figures, RunViews
+from .views import RunViews
 
 SPEEDS = {
     None: "Real time",
@@ -60,13 +59,15 @@ class FilterWorkspace(Workspace):
     def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__(document, engine)
         self.player = player = Player(engine, self)
-        self.setup, self.views, self.figures = SetupPanel(document), RunViews(), Figures()
+        self.setup, self.views, self.headline = SetupPanel(document), RunViews(), Headline()
         self.run = button("Run", self._toggle, primary=True)
         self.run.setFixedWidth(84)
         self.step = tool("debug-step-over", "Filter one sample", self._step, "Step")
         self.restart = tool("skip-previous", "Forget the run and all that it learned", self._restart, "Reset")
         self.speed = Choice("Speed", SPEEDS.items(), characters=12)
-        self.export = tool("table-arrow-down", "Save the run's series as CSV", self._export, "Export series…")
+        self.save_button = tool(
+            "table-arrow-down", "Save the run's series as CSV", self._save_series, "Save series…"
+        )
         self.status, self.message = label(style="muted"), Message()
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._frame = QTimer(self, singleShot=True)
@@ -80,10 +81,10 @@ class FilterWorkspace(Workspace):
                 "Press Run to watch the filter predict each sample before it reads it, and learn as it goes."
             )
         )
-        self._pages.addWidget(boxed(column(self.figures, (self.views, 1))))
+        self._pages.addWidget(boxed(column(self.headline, (self.views, 1))))
         side = panel(scrolling(self.setup))
         side.setFixedWidth(296)
-        controls = row(self.run, self.step, self.restart, self.speed, (self.status, 1), self.export)
+        controls = row(self.run, self.step, self.restart, self.speed, (self.status, 1), self.save_button)
         self.setLayout(row(side, (panel(controls, self.message, (self._pages, 1)), 1)))
         self._connect()
         player.follow(document.project)
@@ -115,9 +116,9 @@ class FilterWorkspace(Workspace):
         session = session_of(self.document.project)
         self.setup.refresh(self.document.project)
         # A plant is there to be watched; of a record one first wants the result.
-        if (has_end := session.table is not None or session.method == "eann") != self._has_end:
-            self._has_end = has_end
-            self.speed.select(math.inf if has_end else 100)
+        if session.has_end != self._has_end:
+            self._has_end = session.has_end
+            self.speed.select(math.inf if session.has_end else 100)
             self.player.rate = self.speed.value
         self._show_state()
         self._frame.start()
@@ -138,7 +139,7 @@ class FilterWorkspace(Workspace):
             return
         running, trace, session = self.player.running, self.player.trace, session_of(self.document.project)
         self._pages.setCurrentIndex(trace is not None)
-        for control in (self.export, self.restart):
+        for control in (self.save_button, self.restart):
             control.setEnabled(trace is not None)
         for control in (self.setup.keep, self.setup.outlier):
             control.setEnabled(isinstance(running, RunningEnff))
@@ -146,7 +147,7 @@ class FilterWorkspace(Workspace):
         if trace is None:
             return
         self.views.show_trace(trace, running.length if running else len(trace))
-        self.figures.show_trace(trace, self.views.channel.value, session)
+        self.headline.show_trace(trace, self.views.channel.value, session.period)
         if "true a" in trace.names:
             self.setup.show_parameter(trace.last(1).series["true a"][-1])
         decision = running.settings.decision if running else settings_of(self.document.project).decision
@@ -215,21 +216,11 @@ class FilterWorkspace(Workspace):
     def open_file(self, path: Path) -> None:
         read_into(self, path, with_record)
 
-    def _export(self) -> None:
-        path = dialogs.file_to_save(self, "Export the series", {"CSV": [".csv"]}, "filter run")
-        if path is None or (trace := self.player.trace) is None:
-            return
-        (header, rows), kept, total = trace.table(), len(trace), trace.tally.samples
-
-        def write() -> Iterator[Any]:
-            with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
-                write_csv(stream, header, rows)
-            yield
-
-        job = self.engine.start(write())
-        extent = f"{kept:,}" if kept == total else f"the last {kept:,} of {total:,}"
-        job.finished.connect(lambda: self.noted.emit(f"Exported {extent} samples to {path}"))
-        job.failed.connect(self.complained)
+    def _save_series(self) -> None:
+        if trace := self.player.trace:
+            kept, total = len(trace), trace.tally.samples
+            extent = f"{kept:,} samples" if kept == total else f"the last {kept:,} of {total:,} samples"
+            ask_and_save(self, extent, "filter run", run_columns(self.document.settled, trace))
 
     @property
     def _has_unsaved_run(self) -> bool:

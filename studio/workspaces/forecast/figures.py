@@ -1,8 +1,7 @@
 """The return curves, for the workspace and for `fuzzystudio plot`."""
 
 from ....engine.forecasting.strategies import DEFAULT_STRATEGY, Strategy
-from ....engine.learning import last
-from ....projects.forecasting import Forecast, comparing
+from ....projects.forecasting import Forecast, forecast_of
 from ....projects.project import Project
 from ....widgets.return_plot import ReturnPlot
 
@@ -18,9 +17,7 @@ def show_returns(plot: ReturnPlot, forecast: Forecast, strategy: Strategy) -> No
 
 
 def returns(project: Project, names: list[str]) -> ReturnPlot:
-    forecast = last(comparing(project))
-    assert forecast is not None
-    show_returns(plot := ReturnPlot(), forecast, DEFAULT_STRATEGY)
+    show_returns(plot := ReturnPlot(), forecast_of(project), DEFAULT_STRATEGY)
     return plot
 
 

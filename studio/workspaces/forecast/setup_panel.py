@@ -11,6 +11,7 @@ from ....engine.forecasting.revision import RevisionOptions
 from ....engine.forecasting.vocabulary import forecast_vocabulary
 from ....engine.model import System
 from ....projects import forecasting
+from ....projects.markets import Record, series_names, usual_target
 from ....projects.sessions.forecast import EXPERT_FIELDS, ExpertField
 from ....widgets.controls import Choice, NumberField, boxed, column, label, row, tool, tooltip
 from ....widgets.options_form import FIELD_WIDTH, OptionsForm
@@ -69,14 +70,14 @@ class SetupPanel(QWidget):
         self.notes = label(style="muted", wrap=True)
         self.setLayout(column(label("Data", "heading"), self.table, self._choices, self.notes, None))
 
-    def refresh(self, record: forecasting.Record | None) -> None:
+    def refresh(self, record: Record | None) -> None:
         """`record` is what was assumed where the user has not chosen."""
         project = self._document.settled
         session, table = forecasting.session_of(project), forecasting.table_of(project)
         self.table.show_table(project, session.table)
         self._choices.setEnabled(bool(table and table.has_rows))
-        self.series.offer((name, name) for name in (forecasting.series_names(table) if table else ()))
-        self.series.select(session.column or (table and forecasting.usual_target(table)))
+        self.series.offer((name, name) for name in self._series())
+        self.series.select(session.column or (table and usual_target(table)))
         self.reading.select(session.reading or (record and record.reading))
         self.held_out.show_value(session.held_out)
         systems = [(None, "Nobody"), *((key, each.name) for key, each in project.systems.items())]
@@ -99,7 +100,7 @@ class SetupPanel(QWidget):
 
     def _series(self) -> list[str]:
         table = forecasting.table_of(self._document.settled)
-        return forecasting.series_names(table) if table else []
+        return series_names(table) if table else []
 
     def _new(self, field: ExpertField) -> None:
         taken = {design.system.name for design in self._document.settled.designs.values()}

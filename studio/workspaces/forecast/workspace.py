@@ -3,35 +3,24 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ....engine.forecasting.strategies import DEFAULT_STRATEGY, Strategy
 from ....projects import forecasting
 from ....projects.project import Design
 from ....projects.sessions.forecast import EXPERT_FIELDS, ExpertField
-from ....widgets.controls import (
-    Message,
-    boxed,
-    button,
-    column,
-    empty_view,
-    label,
-    panel,
-    row,
-    scrolling,
-    split,
-)
+from ....widgets.controls import boxed, button, column, label, panel, row, scrolling, split
+from ....widgets.result_pages import ResultPages
 from ....widgets.return_plot import ReturnPlot
+from ....widgets.rule_changes import RuleChanges
 from ....widgets.text_table import TextTable
-from ... import dialogs
 from ... import forecast_wording as wording
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...latest_job import LatestJob
+from ...saving_columns import ask_and_save
 from ..base import Workspace
 from .experts import ExpertRules
 from .figures import show_returns
-from .rule_changes import RuleChanges, show_rows
 from .setup_panel import SetupPanel
 
 ADVICE = (
@@ -55,31 +44,28 @@ class ForecastWorkspace(Workspace):
     def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__(document, engine)
         self.job = LatestJob(engine, self._follow)
+        self.rules = {field: ExpertRules(document, engine, field) for field in EXPERT_FIELDS}
         self.reset()
         self.setup = SetupPanel(self)
         self.setup.expert_added.connect(self._write_rules)
-        self.message, self.verdict, self.status = Message(), label(wrap=True), label(style="muted")
+        self.verdict, self.status = label(wrap=True), label(style="muted")
         self.plot, self.strategies, self.changes = ReturnPlot(), TextTable("Strategies"), RuleChanges()
         self.strategies.picked.connect(self._pick)
         self.keep_button = button(
-            "Add as a system", self._keep, tip="Add this strategy's rules to the project"
+            "Add to the project", self._keep, tip="Add this strategy's rules as a system"
         )
         self.save_button = button("Save forecasts…", self._save, tip="The held-out rows' forecasts, as CSV")
         self.changes.setCornerWidget(boxed(row(self.status, self.keep_button, self.save_button)))
-        self.rules = {field: ExpertRules(document, engine, field) for field in EXPERT_FIELDS}
         self._rule_words = label(style="muted", wrap=True)
         editors = (part for page in self.rules.values() for part in (page.heading, (page, 1)))
         self._rules_page = boxed(column(*editors, self._rule_words, spacing=3))
         self.changes.addTab(self._rules_page, "Experts' rules")
-        self.open_button = button("Open a table…", self.setup.table.ask_for_file, primary=True)
         scores = split(Qt.Orientation.Horizontal, (self.plot, 480), (self.strategies, 440))
-        self._scores = panel((scores, 1), self.verdict)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(panel(empty_view(ADVICE, self.open_button)))
-        self._pages.addWidget(panel(QWidget()))
-        self._pages.addWidget(split(Qt.Orientation.Vertical, (self._scores, 360), (panel(self.changes), 280)))
-        results = boxed(column(self.message, (self._pages, 1)))
-        parts = split(Qt.Orientation.Horizontal, (panel(scrolling(self.setup)), 246), (results, 920))
+        results = split(
+            Qt.Orientation.Vertical, (panel((scores, 1), self.verdict), 360), (panel(self.changes), 280)
+        )
+        self.pages = ResultPages(results, ADVICE, self.setup.table.ask_for_file)
+        parts = split(Qt.Orientation.Horizontal, (panel(scrolling(self.setup)), 246), (self.pages, 920))
         parts.setStretchFactor(1, 1)
         self.setLayout(column(parts))
 
@@ -91,6 +77,8 @@ class ForecastWorkspace(Workspace):
         self.job.reset()
         self._strategy: Strategy = DEFAULT_STRATEGY
         self._shown: object = None
+        for page in self.rules.values():
+            page.reset()
 
     def open_file(self, path: Path) -> None:
         self.setup.table.read(path)
@@ -98,6 +86,14 @@ class ForecastWorkspace(Workspace):
     def settle(self) -> None:
         for page in self.rules.values():
             page.flush()
+
+    @property
+    def unsaved_work(self) -> str:
+        self.settle()
+        mistaken = any(page.has_mistakes for page in self.rules.values())
+        return (
+            "The text of an expert's rules has mistakes, so its changes cannot be saved." if mistaken else ""
+        )
 
     def refresh(self) -> None:
         project = self.document.settled
@@ -108,8 +104,10 @@ class ForecastWorkspace(Workspace):
             self.job.ask((table, project.forecast, experts), lambda: forecasting.comparing(project))
         forecast, is_busy = self.forecast, self.job.is_busy
         self.setup.refresh(forecast.record if forecast else None)
-        self.message.error(self.job.problem)
-        self._pages.setCurrentIndex(0 if table is None else 2 if forecast or experts else 1)
+        # The experts' rules stay in view without a result, since they may be what is wrong.
+        self.pages.show_state(
+            has_table=table is not None, has_result=bool(forecast or experts), problem=self.job.problem
+        )
         self.status.setText("Learning…" if is_busy else "")
         for part in (self.keep_button, self.save_button):
             part.setEnabled(bool(forecast) and not is_busy)
@@ -118,22 +116,25 @@ class ForecastWorkspace(Workspace):
         self._rule_words.setText(RULE_WORDS if experts else NO_EXPERTS)
         if self._shown != (forecast, self._strategy):
             self._shown = forecast, self._strategy
-            self._show(forecast) if forecast else self._clear()
+            if forecast:
+                self._show(forecast)
+            else:
+                self._clear()
 
     def _show(self, forecast: forecasting.Forecast) -> None:
         comparison = forecast.comparison
         strategy = comparison.shown(self._strategy)
         outcome, place = comparison.outcomes[strategy], list(comparison.outcomes).index(strategy)
         show_returns(self.plot, forecast, strategy)
-        show_rows(self.strategies, wording.strategy_rows(comparison), TIPS, place)
+        self.strategies.show_texts(*wording.strategy_rows(comparison), TIPS, bold=place)
         self.strategies.selectRow(place)
         self.verdict.setText(f"{wording.strategy_verdict(comparison, strategy)} {wording.NO_PROMISE}")
-        self.changes.show_changes(comparison.start, outcome.fusion, wording.weight_rows(outcome.weights))
+        self.changes.show_changes(comparison.start, outcome.fusion, *wording.weight_rows(outcome.weights))
         self.setup.notes.setText("\n\n".join((*forecast.record.notes, *outcome.fusion.notes)))
 
     def _clear(self) -> None:
         self.plot.show_investments((), 0, "held-out row", "")
-        show_rows(self.strategies, ((), ()))
+        self.strategies.show_texts((), ())
         self.changes.show_nothing()
         for text in (self.verdict, self.setup.notes):
             text.clear()
@@ -157,13 +158,8 @@ class ForecastWorkspace(Workspace):
         self.noted.emit(f"Added '{system.name}' to the project. Click it on the left to edit it.")
 
     def _save(self) -> None:
-        forecast = self.forecast
-        if forecast and (
-            path := dialogs.file_to_save(self, "Save forecasts", {"CSV": [".csv"]}, "forecasts")
-        ):
-            with self.reporting():
-                forecast.save(path)
-                self.noted.emit(f"Saved {path}")
+        if self.forecast:
+            ask_and_save(self, "the forecasts", "forecasts", self.forecast.columns())
 
 
 create = ForecastWorkspace

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QRadioButton, QStackedWidget
 from ....engine.forecasting.revision import RevisionOptions
 from ....engine.sentences import counted
 from ....projects import fusing
-from ....projects.sessions.fusion import Action
+from ....projects.project import Project
+from ....projects.sessions.fusion import Action, FusionSession
 from ....widgets.controls import (
     Choice,
     Message,
     boxed,
     button,
     column,
-    empty_view,
     label,
     panel,
     row,
@@ -25,22 +25,20 @@ from ....widgets.controls import (
     split,
 )
 from ....widgets.options_form import OptionsForm
+from ....widgets.rule_changes import RuleChanges
 from ... import forecast_wording as wording
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...latest_job import LatestJob
 from ...table_choice import TableChoice
 from ..base import Workspace
-from ..forecast.rule_changes import RuleChanges
 
 ACTIONS: dict[Action, str] = {
     "fuse": "Joins two systems' rules. In a conflict the heavier rule stays, with the difference in weight.",
     "induce": "Reads rules off a table, in the system's own terms. A rule weighs as much as it fits its row.",
     "revise": "Tunes weights, consequents and sets to a table. The terms keep their order.",
 }
-ADVICE = (
-    "Fuse two rule sets, induce one from data, or revise one by data.\nDraw, open or learn a system first."
-)
+ADVICE = "Fuse two rule sets, induce one from data, or revise one by data."
 
 
 class FusionWorkspace(Workspace):
@@ -55,7 +53,7 @@ class FusionWorkspace(Workspace):
         self.system, self.other = Choice("System"), Choice("Other system")
         self.system.chosen.connect(partial(self._set, "Choose a system", "system"))
         self.other.chosen.connect(partial(self._set, "Choose a system", "other"))
-        self.table = TableChoice(self, lambda project, key: fusing.with_session(project, table=key))
+        self.table = TableChoice(self, fusing.with_data)
         self.options = OptionsForm(RevisionOptions)
         self.options.changed.connect(partial(self._set, "Set how rules are revised", "settings"))
         self._with = label(style="heading")
@@ -76,13 +74,17 @@ class FusionWorkspace(Workspace):
         self.message, self.changes = Message(), RuleChanges()
         self.add_button = button("Add to the project", self._add, primary=True)
         self._result = boxed(column(self.notes, (self.changes, 1)))
-        result = panel(row((self.summary, 1), self.add_button), self.message, (self._result, 100), None)
-        parts = split(Qt.Orientation.Horizontal, (panel(scrolling(boxed(choices))), 246), (result, 920))
-        parts.setStretchFactor(1, 1)
+        self.advice = label(style="muted", wrap=True)
+        self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.open_button = button("Open…", lambda: self.command_requested.emit("Open"), primary=True)
         self._pages = QStackedWidget()
-        self._pages.addWidget(empty_view(ADVICE))
-        self._pages.addWidget(parts)
-        self.setLayout(column(self._pages))
+        self._pages.addWidget(panel(None, self.advice, row(None, self.open_button, None), None))
+        self._pages.addWidget(
+            panel(row((self.summary, 1), self.add_button), self.message, (self._result, 100), None)
+        )
+        parts = split(Qt.Orientation.Horizontal, (panel(scrolling(boxed(choices))), 246), (self._pages, 920))
+        parts.setStretchFactor(1, 1)
+        self.setLayout(column(parts))
 
     @property
     def derivation(self) -> fusing.Derivation | None:
@@ -97,11 +99,17 @@ class FusionWorkspace(Workspace):
 
     def refresh(self) -> None:
         project = self.document.settled
-        self._pages.setCurrentIndex(bool(project.systems))
+        lacking = fusing.lacking(project)
+        self.advice.setText(f"{ADVICE}\n{lacking}")
+        self._pages.setCurrentIndex(not lacking)
         session = fusing.session_of(project)
         designs = [project.designs.get(key or 0) for key in (session.system, session.other)]
         question = session, designs, project.tables.get(session.table or 0), project.forecast
         self.job.ask(question, lambda: fusing.deriving(project))
+        self._show_choices(project, session)
+        self._show_result(self.derivation)
+
+    def _show_choices(self, project: Project, session: FusionSession) -> None:
         is_fusing = session.action == "fuse"
         self.actions_by_name[session.action].setChecked(True)
         self.about.setText(ACTIONS[session.action])
@@ -116,7 +124,6 @@ class FusionWorkspace(Workspace):
         self.other.setVisible(is_fusing)
         self.table.setVisible(not is_fusing)
         self._revision.setVisible(session.action == "revise")
-        self._show_result(self.derivation)
 
     def _show_result(self, derivation: fusing.Derivation | None) -> None:
         self.message.error(self.job.problem)
@@ -128,7 +135,7 @@ class FusionWorkspace(Workspace):
             self.notes.setText(" ".join(fusion.notes))
             self.notes.setVisible(bool(fusion.notes))
             weights = wording.derived_weight_rows(derivation.sources, fusion.system)
-            self.changes.show_changes(derivation.sources[0], fusion, weights)
+            self.changes.show_changes(derivation.sources[0], fusion, *weights)
             self.changes.setTabVisible(
                 self.changes.indexOf(self.changes.conflicts), len(derivation.sources) > 1
             )
@@ -145,7 +152,7 @@ class FusionWorkspace(Workspace):
 
 def _summary(derivation: fusing.Derivation) -> str:
     fusion = derivation.fusion
-    conflicts = f", {counted(len(fusion.conflicts), 'conflict')}" * (len(derivation.sources) > 1)
+    conflicts = f", {counted(len(fusion.conflicts), 'conflict')}" if len(derivation.sources) > 1 else ""
     return f"{fusion.system.name}: {counted(len(fusion.system.rules), 'rule')}{conflicts}"
 
 

@@ -17,6 +17,10 @@ def show_intervals(plot: IntervalPlot, pooled: Pooled, source: int) -> None:
     plot.show_counts(pooled.pool.panel.sources[source], pooled.pool.scores.counts[source])
 
 
+def show_forecasts(plot: PooledPlot, pooled: Pooled) -> None:
+    plot.show_pool(pooled.pool, pooled.answers.truth, related=pooled.values != "unrelated")
+
+
 def show_returns(plot: ReturnPlot, pooled: Pooled) -> None:
     plot.show_investments(pooled.investments, 0, "row, forecast from the rows before it", pooled.unit)
 
@@ -30,8 +34,7 @@ def calibration(project: Project, names: list[str]) -> IntervalPlot:
 
 
 def forecasts(project: Project, names: list[str]) -> PooledPlot:
-    pooled, plot = pooled_of(project), PooledPlot()
-    plot.show_pool(pooled.pool, pooled.answers.truth)
+    show_forecasts(plot := PooledPlot(), pooled_of(project))
     return plot
 
 

@@ -5,25 +5,25 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget
 
 from ....engine.errors import UserError
 from ....projects import pooling
 from ....projects.panels import LAYOUTS, Answers, read_panel
 from ....projects.pooling import Pooled
 from ....projects.tables import Table
-from ....widgets.controls import Message, boxed, button, column, empty_view, label, panel, split
+from ....widgets.controls import button, column, label, panel, scrolling, split
 from ....widgets.pool_plots import IntervalPlot, PooledPlot
+from ....widgets.result_pages import ResultPages
 from ....widgets.return_plot import ReturnPlot
 from ....widgets.text_table import TextTable
-from ... import dialogs
 from ... import forecast_wording as wording
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...latest_job import LatestJob
+from ...saving_columns import ask_and_save
 from ..base import Workspace
-from ..forecast.rule_changes import show_rows
-from .figures import show_intervals, show_returns, source_shown
+from .figures import show_forecasts, show_intervals, show_returns, source_shown
 from .setup_panel import SetupPanel
 
 ADVICE = f"Weigh experts or models by how their quantiles matched true values.\nOpen a table with {LAYOUTS}."
@@ -45,26 +45,23 @@ class PoolingWorkspace(Workspace):
         super().__init__(document, engine)
         self.job = LatestJob(engine, self._follow)
         self.reset()
-        self.setup, self.message = SetupPanel(self), Message()
+        self.setup = SetupPanel(self)
         self.sources, self.intervals = TextTable("Sources"), IntervalPlot()
         self.sources.picked.connect(self._pick)
         self.eliminated, self.verdict = label(wrap=True), label(wrap=True)
         self.plot, self.forecasts, self.returns = PooledPlot(), TextTable("Pooled forecasts"), ReturnPlot()
-        self.save_button = button("Save…", self._save, tip="Save the pooled forecasts as CSV")
+        self.save_button = button("Save forecasts…", self._save, tip="The pooled forecasts, as CSV")
         self.tabs = QTabWidget()
         self.tabs.addTab(self.plot, "Pooled forecast")
         self.tabs.addTab(self.forecasts, "As a table")
         self.tabs.setCornerWidget(self.save_button)
-        self.open_button = button("Open a table…", self.setup.table.ask_for_file, primary=True)
         across = Qt.Orientation.Horizontal
         self._returns_panel = panel(label("Return curve", "heading"), (self.returns, 1), self.verdict)
         above = split(across, (panel((self.sources, 1), self.eliminated), 620), (panel(self.intervals), 320))
         below = split(across, (panel(self.tabs), 490), (self._returns_panel, 450))
-        self._pages = QStackedWidget()
-        self._pages.addWidget(panel(empty_view(ADVICE, self.open_button)))
-        self._pages.addWidget(panel(QWidget()))
-        self._pages.addWidget(split(Qt.Orientation.Vertical, (above, 240), (below, 400)))
-        parts = split(across, (panel(self.setup), 220), (boxed(column(self.message, (self._pages, 1))), 946))
+        results = split(Qt.Orientation.Vertical, (above, 240), (below, 400))
+        self.pages = ResultPages(results, ADVICE, self.setup.table.ask_for_file)
+        parts = split(across, (panel(scrolling(self.setup)), 246), (self.pages, 920))
         parts.setStretchFactor(1, 1)
         self.setLayout(column(parts))
 
@@ -99,8 +96,11 @@ class PoolingWorkspace(Workspace):
                     return str(error)
 
             self.engine.live(self, compute, lambda result: self._take(answers, result))
-        self.message.error(self.job.problem or self._refusal)
-        self._pages.setCurrentIndex(2 if self.pooled else 1 if table and not self.job.problem else 0)
+        self.pages.show_state(
+            has_table=table is not None,
+            has_result=bool(self.pooled),
+            problem=self.job.problem or self._refusal,
+        )
 
     def _take(self, answers: Answers, result: Pooled | str) -> None:
         if answers is self.job.result:
@@ -111,10 +111,10 @@ class PoolingWorkspace(Workspace):
 
     def _show(self, pooled: Pooled) -> None:
         result = pooled.pool
-        show_rows(self.sources, wording.source_rows(result), SOURCE_TIPS)
+        self.sources.show_texts(*wording.source_rows(result), SOURCE_TIPS)
         self._show_source(pooled)
         self.eliminated.setText(wording.elimination(result))
-        self.plot.show_pool(result, pooled.answers.truth)
+        show_forecasts(self.plot, pooled)
         self.forecasts.show_rows(
             wording.POOLED_HEADER, len(result.forecasts), lambda place: wording.pooled_row(result, place)
         )
@@ -135,11 +135,8 @@ class PoolingWorkspace(Workspace):
             self._show_source(self.pooled)
 
     def _save(self) -> None:
-        pooled = self.pooled
-        if pooled and (path := dialogs.file_to_save(self, "Save forecasts", {"CSV": [".csv"]}, "pooled")):
-            with self.reporting():
-                pooled.save_forecasts(path)
-                self.noted.emit(f"Saved {path}")
+        if self.pooled:
+            ask_and_save(self, "the forecasts", "pooled", self.pooled.columns())
 
 
 create = PoolingWorkspace

@@ -4,16 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QTabWidget
 
-from ....engine.forecasting.fusion import Conflict, Fusion
-from ....engine.model import System
-from ....widgets.controls import Choice, boxed, column, label, row
-from ....widgets.revised_sets_plot import RevisedSetsPlot, has_outlines
-from ....widgets.text_table import TextTable
-from ...forecast_wording import Rows
-
-
-def show_rows(table: TextTable, rows: Rows, tips: Sequence[str] = (), bold: int = -1) -> None:
-    table.show_rows(rows[0], len(rows[1]), rows[1].__getitem__, tips, bold)
+from ..engine.forecasting.fusion import Conflict, Fusion
+from ..engine.model import System
+from .controls import Choice, boxed, column, label, row
+from .revised_sets_plot import RevisedSetsPlot, has_outlines
+from .text_table import TextTable
 
 
 class RuleChanges(QTabWidget):
@@ -29,9 +24,12 @@ class RuleChanges(QTabWidget):
         chooser = column(label("Variable", "muted"), self.variable, None, margin=4)
         self.addTab(boxed(row(chooser, (self.sets, 1))), "Sets")
 
-    def show_changes(self, before: System, fusion: Fusion, weights: Rows) -> None:
+    def show_changes(
+        self, before: System, fusion: Fusion, header: Sequence[str], weights: Sequence[Sequence[str]]
+    ) -> None:
+        """`weights` has a row for each rule, under `header`."""
         self._before, self._after = before, fusion.system
-        show_rows(self.weights, weights)
+        self.weights.show_texts(header, weights)
         self._show_conflicts(fusion.conflicts)
         after = fusion.system
         tested = {c.variable for rule in after.rules for c in rule.conditions if c.source == "input"}
@@ -42,11 +40,11 @@ class RuleChanges(QTabWidget):
         self._show_sets()
 
     def show_nothing(self) -> None:
-        self.show_changes(System(), Fusion(System()), ((), ()))
+        self.show_changes(System(), Fusion(System()), (), ())
 
     def _show_conflicts(self, conflicts: Sequence[Conflict]) -> None:
         lines = [[str(conflict)] for conflict in conflicts] or [["No rules contradict each other."]]
-        show_rows(self.conflicts, (["Conflict"], lines))
+        self.conflicts.show_texts(["Conflict"], lines)
         self.setTabText(self.indexOf(self.conflicts), f"Conflicts ({len(conflicts)})")
 
     def _show_sets(self) -> None:
