@@ -3,8 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from ..engine.arrays import Floats
 from .controls import read_number, tooltip
@@ -12,6 +19,20 @@ from .plot import shortened
 from .theme import series_colour
 
 ROW_HEIGHT = 22
+
+
+class _Typing(QStyledItemDelegate):
+    """Hands on what was typed, even if it is what stood there. The cell changes once its owner has accepted that."""
+
+    # The row, the column and the text.
+    typed = Signal(int, int, str)
+
+    def setModelData(
+        self, editor: QWidget, model: QAbstractItemModel, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        if isinstance(editor, QLineEdit) and editor.isModified():
+            editor.setModified(False)
+            self.typed.emit(index.row(), index.column(), editor.text())
 
 
 class MatrixEditor(QTableWidget):
@@ -36,7 +57,8 @@ class MatrixEditor(QTableWidget):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
-        self.itemChanged.connect(self._read)
+        self.setItemDelegate(delegate := _Typing(self))
+        delegate.typed.connect(self._read)
 
     def show_matrix(
         self, rows: Sequence[str], columns: Sequence[str], values: Floats, top: float = 1
@@ -62,11 +84,7 @@ class MatrixEditor(QTableWidget):
                 )
                 cell.setFlags(Qt.ItemFlag.NoItemFlags if blank else QTableWidgetItem().flags())
 
-    def _read(self, cell: QTableWidgetItem) -> None:
-        row, column, text = cell.row(), cell.column(), cell.text()
-        # The cell shows the old value until its owner has accepted the new one.
-        with QSignalBlocker(self):
-            cell.setText(f"{self.values[row, column]:.6g}")
+    def _read(self, row: int, column: int, text: str) -> None:
         value = read_number(text) if text.strip() else 0.0
         if value is None:
             self.refused.emit(f"{self.accessibleName()}: '{text}' is not a number")

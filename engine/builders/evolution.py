@@ -118,11 +118,11 @@ def evolve(genome: Genome, data: Dataset, options: GeneticOptions, seed: int = 0
 def _bred(ranked: Floats, genome: Genome, options: GeneticOptions, random: np.random.Generator) -> Floats:
     """The next generation, from this one in order of fitness."""
     count = len(ranked) - options.elites
+    # The lowest rank wins a tournament.
     winners: Integers = random.integers(len(ranked), size=(2, count, options.tournament)).min(axis=2)
     mothers, fathers = ranked[winners]
-    shares = random.uniform(-BLEND, 1 + BLEND, mothers.shape) * (
-        random.random((count, 1)) < options.crossover
-    )
+    shares = random.uniform(-BLEND, 1 + BLEND, mothers.shape)
+    shares *= random.random((count, 1)) < options.crossover
     steps = random.normal(0, options.step, mothers.shape) * (random.random(mothers.shape) < options.mutation)
     children = mothers + shares * (fathers - mothers) + steps * genome.scales
     return np.vstack([ranked[: options.elites], genome.repaired(children)])

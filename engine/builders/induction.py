@@ -57,7 +57,10 @@ def sets_at(thresholds: list[Threshold], span: tuple[float, float]) -> tuple[Ter
     A side of the first threshold that was not split has no threshold of its own, and peaks at the data's end.
     """
     peaks = [threshold.value for threshold in thresholds]
-    peaks = [span[0]] * (thresholds[0].level == 1) + peaks + [span[1]] * (thresholds[-1].level == 1)
+    if thresholds[0].level == 1:
+        peaks.insert(0, span[0])
+    if thresholds[-1].level == 1:
+        peaks.append(span[1])
     inner = map(Triangle, peaks, peaks[1:], peaks[2:])
     shapes = LeftShoulder(peaks[0], peaks[1]), *inner, RightShoulder(peaks[-2], peaks[-1])
     return tuple(map(Term, usual_names(len(shapes)), shapes))

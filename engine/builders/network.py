@@ -75,6 +75,12 @@ def _joined(places: Floats, degrees: Floats) -> Points:
     return Points(tuple(zip(places[bends].tolist(), degrees[bends].tolist(), strict=True)))
 
 
+def _layers(weights: Floats, hidden: int) -> tuple[Floats, Floats, Floats, Floats]:
+    """The hidden units' slopes and biases, their links with shape (units, classes), and the classes' biases."""
+    output_layer = weights[2 * hidden :].reshape(hidden + 1, -1)
+    return weights[:hidden], weights[hidden : 2 * hidden], output_layer[:-1], output_layer[-1]
+
+
 def _trained(data: Labelled, hidden: int, seed: int) -> Callable[[Floats], Floats]:
     """The network, as a function from values to memberships with shape (values, classes)."""
     from scipy.optimize import minimize
@@ -84,14 +90,18 @@ def _trained(data: Labelled, hidden: int, seed: int) -> Callable[[Floats], Float
     inputs, classes = ((lowest + highest) / 2 - centre) / spread, len(data.classes)
 
     def forward(weights: Floats, values: Floats) -> tuple[Floats, Floats]:
-        units = np.tanh(np.outer(values, weights[:hidden]) + weights[hidden : 2 * hidden])
-        scores = units @ weights[2 * hidden : -classes].reshape(hidden, classes) + weights[-classes:]
+        """The hidden units' outputs, and the logarithms of the memberships."""
+        slopes, biases, links, class_biases = _layers(weights, hidden)
+        units = np.tanh(np.outer(values, slopes) + biases)
+        scores = units @ links + class_biases
         return units, scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
 
     def cross_entropy(weights: Floats) -> tuple[float, Floats]:
+        """With the weights' price, and its gradient."""
+        _, _, links, _ = _layers(weights, hidden)
         units, logs = forward(weights, inputs)
         outer = np.exp(logs) * counts.sum(axis=1, keepdims=True) - counts
-        inner = outer @ weights[2 * hidden : -classes].reshape(hidden, classes).T * (1 - units**2)
+        inner = outer @ links.T * (1 - units**2)
         gradient = np.r_[inputs @ inner, inner.sum(axis=0), (units.T @ outer).ravel(), outer.sum(axis=0)]
         return float(DECAY * weights @ weights - (counts * logs).sum()), gradient + 2 * DECAY * weights
 

@@ -14,8 +14,8 @@ class DataWay(Way):
     def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__(document, engine)
         self.tables = Choice("Data", characters=16)
-        self.open_first = button("Open data…", self._open, primary=True)
-        self.open_another = tool("folder-open-outline", "Open another data file", self._open)
+        self.open_first = button("Open a table…", self._open, primary=True)
+        self.open_another = tool("folder-open-outline", "Open a table", self._open)
         self._views = QStackedLayout(self)
         self.tables.chosen.connect(self.rebuild)
 

@@ -1,18 +1,19 @@
 """Build a variable's membership functions in one of six ways, with a preview, as one undo step."""
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QDialog, QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from ...engine.builders.placing import Placement, check_takes_sets, place
 from ...engine.errors import UserError
 from ...engine.model import System
 from ...engine.sentences import number
-from ...widgets.controls import Choice, Message, button, column, icon, label, panel, row
+from ...widgets.controls import Choice, Message, button, column, icon, label, panel, row, tool
 from ...widgets.figure import SaveRequest
 from ...widgets.plot import shortened
 from ..document import Document
 from ..engine_thread import EngineThread
+from ..manual import Manual
 from .drawing import Drawing
 from .formulas import Formulas
 from .genetic import Genetic
@@ -24,10 +25,15 @@ from .way import Draft, Way
 WAYS = (Drawing, Formulas, Ranking, Network, Genetic, Induction)
 # So many of the rules' moves from old terms to new ones are spelled out.
 MOST_HANDOVERS = 5
+MOST_CHARACTERS = 330
+MANUAL_PAGE = "membership-functions.md"
 
 
 class BuildDialog(QDialog):
-    """It stays with its variable while the system is edited, and closes when that variable goes out of view."""
+    """It stays with its variable while the system is edited, and closes for good when that variable goes out of view.
+
+    Closed by the user, it only hides, so that what was typed on its pages is there when it is shown again.
+    """
 
     def __init__(
         self, document: Document, engine: EngineThread, variable_position: int, parent: QWidget | None = None
@@ -35,9 +41,11 @@ class BuildDialog(QDialog):
         super().__init__(parent)
         self.document, self.position = document, variable_position
         self._system = document.settled.system or System()
+        # Which design the variable belongs to; None once it is gone.
         self._design: object = document.generation, document.settled.current_design
         self._followed = document.settled
         self._result: System | None = None
+        self.manual: Manual | None = None
         self.pages: dict[str, Way] = {kind.title: kind(document, engine) for kind in WAYS}
         self.ways = QListWidget()
         self.ways.setAccessibleName("Ways to build")
@@ -66,19 +74,38 @@ class BuildDialog(QDialog):
         self.ways.currentRowChanged.connect(self._turn_page)
         self.mode.chosen.connect(self._show_draft)
         document.changed.connect(self._follow_document)
-        QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(document.history.undo)
+        self._add_shortcuts()
         self._turn_page()
 
+    def _add_shortcuts(self) -> None:
+        """The window's own do not reach a dialog."""
+        history = self.document.history
+        for keys, action in (
+            (QKeySequence.StandardKey.Undo, history.undo),
+            ("Ctrl+Shift+Z", history.redo),
+            ("Ctrl+Y", history.redo),
+            ("F1", self._show_help),
+        ):
+            QShortcut(QKeySequence(keys), self).activated.connect(action)
+
+    def _show_help(self) -> None:
+        self.manual = self.manual or Manual(self)
+        self.manual.open(MANUAL_PAGE)
+
+    def is_about(self, position: int) -> bool:
+        """Whether its variable is the one at this position in the system in view."""
+        return self._is_same_design() and position == self.position
+
     def _lay_out(self) -> None:
-        side = panel(self.ways)
+        self.help_button = tool("help-circle-outline", "The manual's page (F1)", self._show_help, "Help")
+        side = panel((self.ways, 1), row(self.help_button, None))
         side.setFixedWidth(self.ways.fontMetrics().horizontalAdvance(Induction.title) + 56)
-        pages = column(
-            panel(self.advice, self._stack), (panel((self.preview, 1), self.findings, self.message), 1)
-        )
+        result = panel(label("Preview", "heading"), (self.preview, 1), self.findings, self.message)
+        pages = column(panel(self.advice, self._stack), (result, 1))
         self.close_button = button("Close", self.close)
         actions = row((self.effects, 1), self.mode, self.confirm, self.close_button)
         self.setLayout(column((row(side, (pages, 1)), 1), actions, margin=8))
-        self.resize(900, 600)
+        self.resize(900, 630)
 
     @property
     def page(self) -> Way:
@@ -89,13 +116,13 @@ class BuildDialog(QDialog):
         self._stack.setFixedHeight(self.page.height_needed)
         self.advice.setText(self.page.advice)
         self.mode.select(self.page.partitions)
-        self.mode.setVisible(not isinstance(self.page, Genetic))
+        self.mode.setVisible(not self.page.tunes)
         self._follow_page()
 
     def _follow_page(self) -> None:
         name = self._system.variables[self.position].name
         self.setWindowTitle(f"Build sets for {name}")
-        self.confirm.setText("Use the tuned sets" if isinstance(self.page, Genetic) else "Put the sets in")
+        self.confirm.setText("Use the tuned sets" if self.page.tunes else "Put the sets in")
         self.page.follow(self._system, self.position)
 
     def _follow_document(self) -> None:
@@ -105,10 +132,13 @@ class BuildDialog(QDialog):
         self._followed = project
         position = self._position_in(project.system) if project.system and self._is_same_design() else None
         if project.system is None or position is None:
+            self._design = None
+            self.document.changed.disconnect(self._follow_document)
             self.reject()
         else:
             self._system, self.position = project.system, position
-            self._follow_page()
+            if self.isVisible():
+                self._follow_page()
 
     def _is_same_design(self) -> bool:
         return self._design == (self.document.generation, self.document.settled.current_design)
@@ -137,34 +167,36 @@ class BuildDialog(QDialog):
         self._result = None if placement.system == self._system else placement.system
         self.preview.show_sets(placement.system.variables[self.position], placement.built, draft.data)
         self.preview.set_probe(draft.probe)
-        self.findings.setText(shortened(draft.findings, 330))
+        self.findings.setText(shortened(draft.findings, MOST_CHARACTERS))
         self.findings.setVisible(bool(draft.findings) and not problem)
-        self.message.error(shortened(problem, 330))
+        self.message.error(shortened(problem, MOST_CHARACTERS))
         self.effects.setText(self._effects(placement))
         self.confirm.setEnabled(self._result is not None)
 
     def _effects(self, placement: Placement) -> str:
         if self._result is None:
             return "The variable has these sets." if placement.built else ""
-        moves = [f"{shortened(old, 16)} → {shortened(new, 16)}" for old, new in placement.handovers]
-        listed = ", ".join(moves[:MOST_HANDOVERS] + ["…"] * (len(moves) > MOST_HANDOVERS))
+        effects = []
         low, high = span = placement.system.variables[self.position].range
-        grown = span != self._system.variables[self.position].range
-        return (
-            f"The range grows to {number(low)} … {number(high)}. " * grown
-            + f"Rules move: {listed}." * bool(moves)
-        )
+        if span != self._system.variables[self.position].range:
+            effects.append(f"The range grows to {number(low)} … {number(high)}.")
+        if moves := [f"{shortened(old, 16)} → {shortened(new, 16)}" for old, new in placement.handovers]:
+            if len(moves) > MOST_HANDOVERS:
+                moves[MOST_HANDOVERS:] = ["…"]
+            effects.append(f"Rules move: {', '.join(moves)}.")
+        return " ".join(effects)
 
     def _put_in(self) -> None:
         if self._result is not None:
             self.document.edit_system(f"Build sets by {self.page.title.lower()}", self._result)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_page()
+
     def done(self, result: int) -> None:
-        if self._design is not None:
-            self._design = None
-            self.document.changed.disconnect(self._follow_document)
-            for page in self.pages.values():
-                page.abandon()
+        for page in self.pages.values():
+            page.abandon()
         super().done(result)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,6 +1,7 @@
 """Intuition: sketch sets, drag them, or type their breakpoints."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from ...engine.arrays import Floats
 from ...engine.edits.terms import add_term, change_kind, change_term, remove_terms, reshape, unused_name
@@ -49,15 +50,13 @@ class Drawing(Way):
         self.sketch.toggled.connect(lambda on: setattr(pad, "sketching", on))
         pad.sketched.connect(self._fit)
         pad.add_requested.connect(lambda place: self._add(new_shape(self._drawn, place)))
-        pad.shape_dragged.connect(lambda term, shape: self._edit(lambda s: reshape(s, 0, {term: shape})))
+        pad.shape_dragged.connect(self._reshape)
         pad.delete_requested.connect(self._delete)
         for signal in (pad.term_selected, form.selected):
             signal.connect(self._select)
-        form.reshaped.connect(lambda shape: self._edit(lambda s: reshape(s, 0, {pad.selected or 0: shape})))
-        form.changed.connect(lambda new: self._edit(lambda s: change_term(s, 0, pad.selected or 0, **new)))
-        form.kind_chosen.connect(
-            lambda kind: self._edit(lambda s: change_kind(s, 0, pad.selected or 0, kind))
-        )
+        form.reshaped.connect(lambda shape: self._reshape(pad.selected or 0, shape))
+        form.changed.connect(lambda changes: self._edit(change_term, pad.selected, **changes))
+        form.kind_chosen.connect(lambda kind: self._edit(change_kind, pad.selected, kind))
         form.refused.connect(self.complain)
 
     @property
@@ -68,8 +67,8 @@ class Drawing(Way):
         self.require_numeric()
         variable = self.variable
         self._sheet = change_variable(self._sheet, 0, name=variable.name, range=variable.range)
-        if self._untouched and not self._is_put_in():
-            self._sheet = self._with_only(new_shape(self._drawn))
+        if self._drop_offered_set():
+            self._sheet = add_term(self._sheet, 0, new_shape(self._drawn), self._fresh_name())
         terms = self._drawn.terms
         self.pad.selected = min(self.pad.selected or 0, len(terms) - 1) if terms else None
         self.pad.set_variable(self._drawn)
@@ -77,23 +76,29 @@ class Drawing(Way):
         self.delete.setEnabled(bool(terms))
         return Draft(terms, findings="" if terms else "Draw a set's outline on the pad, from side to side.")
 
-    def _is_put_in(self) -> bool:
-        return any(term.name == drawn.name for term in self.variable.terms for drawn in self._drawn.terms)
+    def _drop_offered_set(self) -> bool:
+        """Clear the pad, unless the user has changed or put in the set that it began with. Tell whether it did."""
+        is_put_in = any(
+            term.name == drawn.name for term in self.variable.terms for drawn in self._drawn.terms
+        )
+        if is_spare := self._untouched and not is_put_in:
+            self._sheet = change_variable(self._sheet, 0, terms=())
+        return is_spare
 
-    def _name(self, beside: Variable) -> str:
-        return unused_name("term", (term.name for term in self.variable.terms + beside.terms))
+    def _fresh_name(self) -> str:
+        return unused_name("term", (term.name for term in self.variable.terms + self._drawn.terms))
 
-    def _with_only(self, shape: TermShape) -> System:
-        blank = change_variable(self._sheet, 0, terms=())
-        return add_term(blank, 0, shape, self._name(blank.inputs[0]))
-
-    def _edit(self, change: Callable[[System], System]) -> None:
+    def _edit(self, edit: Callable[..., System], *arguments: Any, **changes: Any) -> None:
+        """Apply one of the edits of a variable's terms to the drawn sets."""
         try:
-            self._sheet, self._untouched = change(self._sheet), False
+            self._sheet, self._untouched = edit(self._sheet, 0, *arguments, **changes), False
         except UserError as error:
             self.complain(str(error))
         else:
             self.rebuild()
+
+    def _reshape(self, term: int, shape: TermShape) -> None:
+        self._edit(reshape, {term: shape})
 
     def _select(self, term: int) -> None:
         self.pad.selected = term
@@ -101,18 +106,20 @@ class Drawing(Way):
 
     def _add(self, shape: TermShape) -> None:
         """The first set that the user draws takes the place of the one that was offered."""
+        self._drop_offered_set()
         self.pad.selected = len(self._drawn.terms)
-        first = self._untouched and not self._is_put_in()
-        self._edit(
-            lambda s: self._with_only(shape) if first else add_term(s, 0, shape, self._name(self._drawn))
-        )
+        self._edit(add_term, shape, self._fresh_name())
 
     def _delete(self, term: int | None) -> None:
         if term is not None:
-            self._edit(lambda sheet: remove_terms(sheet, 0, {term}))
+            self._edit(remove_terms, {term})
 
     def _fit(self, places: Floats, degrees: Floats) -> None:
         span = self._drawn.range
-        job = self.engine.start(fit_sketch(places, degrees, span) for _ in range(1))
+
+        def fitting() -> Iterator[TermShape]:
+            yield fit_sketch(places, degrees, span)
+
+        job = self.engine.start(fitting())
         job.finished.connect(self._add)
         job.failed.connect(self.complain)

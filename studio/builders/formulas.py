@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from ...engine import formula
@@ -77,7 +78,10 @@ class Formulas(Way):
         sets, quantities, self._probe = self.example.value()
         for field, text in ((self.sets, sets), (self.quantities, quantities)):
             with QSignalBlocker(field):
-                field.setPlainText(text)
+                # Typed over and not set, so that Undo in the field brings back what the user had written.
+                field.selectAll()
+                field.insertPlainText(text)
+                field.moveCursor(QTextCursor.MoveOperation.Start)
 
     def _load(self) -> None:
         self._fill()

@@ -15,10 +15,10 @@ from ...engine.options import describe_options
 from ...engine.scoring import error, scores_classes
 from ...engine.sentences import counted, number
 from ...projects.tables import Table
-from ...widgets.controls import boxed, button, label, row
+from ...widgets.controls import boxed, button, label, row, tooltip
 from ...widgets.history_plot import HistoryPlot
 from ..document import Document
-from ..engine_thread import EngineThread
+from ..engine_thread import EngineThread, Job
 from ..probe import data_for
 from .data_way import DataWay
 from .way import Draft
@@ -43,6 +43,7 @@ def _evolving(system: System, data: Dataset, options: GeneticOptions, only: int 
 class Genetic(DataWay):
     title = "Genetic algorithm"
     icon = "dna"
+    tunes = True
     height_needed = 180
     advice = "When the rules are written and you have data on the right answers: the sets evolve to lower the error."
 
@@ -55,6 +56,7 @@ class Genetic(DataWay):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Generations done")
         self.history = HistoryPlot()
+        self._job: Job | None = None
         self._reports: list[_Report] = []
         # What the reports are about.
         self._subject: tuple[System, Table] | None = None
@@ -68,6 +70,7 @@ class Genetic(DataWay):
             (self.generations, options["generations"]),
         ):
             field.setRange(max(int(option.low), 1), int(option.high))
+            field.setToolTip(tooltip(option.help))
             field.setValue(getattr(GeneticOptions, option.name))
             field.setAccessibleName(option.label)
             form.addRow(label(option.label, "muted"), row(field, None))
@@ -85,11 +88,7 @@ class Genetic(DataWay):
 
     def refresh(self) -> Draft | None:
         table = self.chosen_table()
-        # Sets that were tuned to other rules or other data must not overwrite the user's edits since.
-        own = (report.generation.system for report in self._reports)
-        if self._subject and (
-            table is not self._subject[1] or (self.system != self._subject[0] and self.system not in own)
-        ):
+        if self._is_outdated(table):
             self.abandon()
             self._subject, self._reports = None, []
         self._show_history()
@@ -105,12 +104,25 @@ class Genetic(DataWay):
         self.start.setEnabled(self._job is None)
         return self._draft()
 
+    def _is_outdated(self, table: Table | None) -> bool:
+        """Sets that were tuned to other rules or other data must not overwrite the user's edits since."""
+        if self._subject is None:
+            return False
+        start, tuned_to = self._subject
+        own = [start, *(report.generation.system for report in self._reports)]
+        return table is not tuned_to or self.system not in own
+
+    def abandon(self) -> None:
+        if self._job:
+            self._job.abandon()
+            self._job = None
+
     def _start(self) -> None:
         if (table := self.chosen_table()) and self._data:
             options = GeneticOptions(self.population.value(), self.generations.value())
             self._subject, self._reports = (self.system, table), []
             self.progress.setRange(0, options.generations)
-            job = self.run(_evolving(self.system, self._data, options, self._only))
+            job = self._job = self.engine.start(_evolving(self.system, self._data, options, self._only))
             job.progressed.connect(self._advance)
             job.finished.connect(self._stop)
             job.failed.connect(self._fail)

@@ -18,13 +18,14 @@ from ...projects.tables.roles import has_class_values
 from ...widgets.controls import Choice, label, row
 from ..document import Document
 from ..engine_thread import EngineThread
+from ..latest_job import LatestJob
 from .data_way import DataWay
 from .way import Draft
 
 
 class LabelledWay(DataWay):
     partitions = True
-    height_needed = 140
+    height_needed = 122
     # The one setting of the method: its name, its default and its highest value.
     setting: ClassVar[tuple[str, int, int]]
 
@@ -35,10 +36,9 @@ class LabelledWay(DataWay):
         self.amount = QSpinBox(minimum=1, maximum=highest, value=default)
         self.amount.setAccessibleName(name)
         self._table: Table | None = None
-        # The inputs of the latest job, and its result.
-        self._asked: object = None
-        self._answer: Draft | None = None
+        self._learning = LatestJob(engine, self.rebuild)
         form = QFormLayout()
+        form.setContentsMargins(0, 0, 0, 0)
         form.addRow(label("Data", "muted"), row(self.tables, self.open_another, None))
         for title, field in (("Values", self.values), ("Labels", self.labels), (name, self.amount)):
             form.addRow(label(title, "muted"), row(field, None))
@@ -56,24 +56,24 @@ class LabelledWay(DataWay):
     def refresh(self) -> Draft | None:
         self.require_numeric()
         table = self.chosen_table()
-        if table is not self._table:
-            self._table, self._asked = table, None
-            self.abandon()
-            self._offer_columns(table)
         if table is None:
             return None
+        if table is not self._table:
+            self._table = table
+            self._offer_columns(table)
         require(self.values.count(), f"{table.name} has no column of numbers")
         require(self.labels.count(), f"{table.name} has no column with from 2 to {MAX_SPLIT} labels")
-        asked = (self.values.value, self.labels.value, self.amount.value(), self.variable.name)
-        # A job that failed is run again, so that its reason shows again.
-        if asked != self._asked or self.problem:
-            self._asked, self._answer = asked, None
-            self.run(self._work(table, *asked)).finished.connect(self._take)
-        return self._answer or Draft(findings="Learning…")
+        asked = table, self.values.value, self.labels.value, self.amount.value(), self.variable.name
+        self._learning.ask(asked, lambda: self._work(*asked))
+        if self._learning.is_busy:
+            return Draft(findings="Learning…")
+        require(not self._learning.problem, self._learning.problem)
+        return self._learning.result
 
-    def _offer_columns(self, table: Table | None) -> None:
-        if table is None:
-            return
+    def abandon(self) -> None:
+        self._learning.reset()
+
+    def _offer_columns(self, table: Table) -> None:
         self.values.offer((column.name, column.name) for column in table.columns if column.range)
         self.labels.offer(
             (column.name, column.name)
@@ -98,10 +98,6 @@ class LabelledWay(DataWay):
         shown = Dataset((Column(name, data.values),), (Column("", data.labels * 1.0, data.classes),))
         for draft in cls.learn(data, amount):
             yield draft and replace(draft, span=data.span, data=shown)
-
-    def _take(self, draft: Draft) -> None:
-        self._answer = draft
-        self.propose(lambda: draft)
 
 
 class Network(LabelledWay):

@@ -1,6 +1,7 @@
 """Rank ordering: a set from how often each item was preferred to each other."""
 
 import re
+from itertools import permutations
 
 import numpy as np
 
@@ -16,7 +17,19 @@ from ..document import Document
 from ..engine_thread import EngineThread
 from .way import Draft, Way
 
-VOTERS = 10
+# The sample poll: its size, and how fast an item loses favour with each place away from the favourite.
+VOTERS, STEEPNESS = 10, 1.2
+
+
+def _read_values(text: str) -> tuple[float, ...]:
+    # A comma between digits is a decimal one wherever spaces or semicolons do the separating.
+    separator = r",?[\s;]+|,$" if re.search(r"[\s;]", text.strip()) else ","
+    words = [word for word in re.split(separator, text) if word]
+    values = [value for word in words if (value := read_number(word)) is not None]
+    require(len(values) == len(words), "Write the values as numbers, as in 10, 12.5, 15")
+    require(2 <= len(values) <= MAX_ITEMS, f"List from 2 to {MAX_ITEMS} values to compare")
+    require(len(set(values)) == len(values), "A value to compare is listed twice")
+    return tuple(sorted(values))
 
 
 class Ranking(Way):
@@ -52,7 +65,8 @@ class Ranking(Way):
         )
         if not self._values:
             step = round_step(variable.span, 100)
-            self._values = tuple(on_grid(value, step) for value in np.linspace(*variable.range, 5).tolist())
+            low, *inner, high = np.linspace(*variable.range, 5).tolist()
+            self._values = low, *(on_grid(value, step) for value in inner), high
         self._items = items = variable.categories or tuple(f"{value:.12g}" for value in self._values)
         self._values_row.setVisible(not variable.categories)
         self.values.show_text(", ".join(items))
@@ -60,15 +74,22 @@ class Ranking(Way):
         self.matrix.show_matrix(items, items, wins, top=float(np.nan_to_num(wins).max()) or 1)
         degrees = rank_degrees(wins).tolist()
         shape = CategorySet(tuple(degrees)) if variable.categories else ranked_values(self._values, wins)
-        listed = "; ".join(f"{item}: {degree:.3g}" for item, degree in zip(items, degrees, strict=True))
+        listed = "; ".join(f"{item} has {degree:.3g}" for item, degree in zip(items, degrees, strict=True))
         term = Term(self.name.text().strip() or "preferred", shape)
-        return Draft((term,), findings=f"Each row's sum, divided by the largest. {listed}.")
+        findings = f"{self._samples_left()}Each row's sum, divided by the largest: {listed}."
+        span = None if variable.categories else (self._values[0], self._values[-1])
+        return Draft((term,), findings=findings, span=span)
+
+    def _samples_left(self) -> str:
+        pairs = list(permutations(self._items, 2))
+        left = sum(pair not in self._counts for pair in pairs)
+        return f"Counts that are still samples: {left} of {len(pairs)}. " if left else ""
 
     def _wins(self) -> Floats:
         """The typed counts, and for other pairs a sample poll that favours the first category or the middle value."""
         places = np.arange(len(self._items))
         distances = places if self.variable.categories else np.abs(places - places.mean())
-        wins = np.round(VOTERS / (1 + np.exp(1.2 * (distances[:, None] - distances))))
+        wins = np.round(VOTERS / (1 + np.exp(STEEPNESS * (distances[:, None] - distances))))
         for (winner, loser), count in self._counts.items():
             if winner in self._items and loser in self._items:
                 wins[self._items.index(winner), self._items.index(loser)] = count
@@ -83,19 +104,9 @@ class Ranking(Way):
             self.rebuild()
 
     def _list_values(self, text: str) -> None:
-        # A comma between digits is a decimal one wherever spaces or semicolons do the separating.
-        words = [
-            word
-            for word in re.split(r",?[\s;]+|,$" if re.search(r"[\s;]", text.strip()) else ",", text)
-            if word
-        ]
-        values = [value for word in words if (value := read_number(word)) is not None]
         try:
-            require(len(values) == len(words), "Write the values as numbers, as in 10, 12.5, 15")
-            require(2 <= len(values) <= MAX_ITEMS, f"List from 2 to {MAX_ITEMS} values to compare")
-            require(len(set(values)) == len(values), "A value to compare is listed twice")
+            self._values = _read_values(text)
         except UserError as error:
             self.complain(str(error))
         else:
-            self._values = tuple(sorted(values))
             self.rebuild()

@@ -1,8 +1,8 @@
 """What a page of the dialog is."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -11,7 +11,7 @@ from ...engine.dataset import Dataset
 from ...engine.errors import UserError, require
 from ...engine.model import System, Term, Variable
 from ..document import Document
-from ..engine_thread import EngineThread, Job
+from ..engine_thread import EngineThread
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,8 @@ class Way(QWidget):
     advice: ClassVar[str]
     # Whether its sets are a whole partition, which by default replaces the variable's.
     partitions: ClassVar[bool] = False
+    # Whether it tunes the present sets, and so neither adds nor replaces any.
+    tunes: ClassVar[bool] = False
     # In pixels. The preview gets the rest.
     height_needed: ClassVar[int] = 196
 
@@ -48,7 +50,6 @@ class Way(QWidget):
         self.system, self.position = System(), 0
         self.draft: Draft | None = None
         self.problem = ""
-        self._job: Job | None = None
 
     @property
     def variable(self) -> Variable:
@@ -87,14 +88,5 @@ class Way(QWidget):
             f"This way needs a numeric variable, and '{self.variable.name}' has categories; use Rank ordering",
         )
 
-    def run(self, work: Iterator[Any]) -> Job:
-        """Start the page's one job, in place of any before it."""
-        self.abandon()
-        self._job = self.engine.start(work)
-        self._job.failed.connect(self.complain)
-        return self._job
-
     def abandon(self) -> None:
-        if self._job:
-            self._job.abandon()
-            self._job = None
+        """Drop the work that is under way, if the page has any."""

@@ -46,7 +46,7 @@ def test_every_page_fits_and_gives_sets_at_once(window):
         assert dialog.advice.text().startswith("When")
         assert dialog.confirm.isEnabled() == (title != "Genetic algorithm")
         assert not dialog.message.isVisible()
-        assert (dialog.width(), dialog.height()) == (900, 600)
+        assert (dialog.width(), dialog.height()) == (900, 630)
 
 
 def test_a_sketch_is_fitted_then_typed_exact_and_put_in_as_one_step(window):
@@ -97,8 +97,10 @@ def test_preferences_are_ranked_for_categories_and_for_values(window, categories
         type_in(page.values, "0, 1, 1")
         assert "listed twice" in dialog.message.text()
         type_in(page.values, "0,1,2")
+    assert "still samples: 6 of 6" in dialog.findings.text()
     for (row, column), count in {(0, 1): 8, (1, 0): 2, (0, 2): 9, (2, 0): 1, (1, 2): 6, (2, 1): 4}.items():
         type_cell(page.matrix, row, column, count)
+    assert "samples" not in dialog.findings.text()
     type_cell(page.matrix, 0, 1, -3)
     assert "0 or more" in dialog.message.text()
     click(dialog.confirm)
@@ -181,6 +183,22 @@ def test_the_dialog_stays_with_its_variable_and_closes_without_it(window):
     window.document.edit_system("Remove", remove_variable(window.document.system, 3))
     pause()
     assert not dialog.isVisible()
+
+
+def test_what_was_typed_outlasts_an_example_and_closing(window):
+    dialog, page = build(window, "Formula")
+    press(page.sets, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClicks(page.sets, "rising = x / 8")
+    choose(page.example, "Kinds of triangle")
+    press(page.sets, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    press(page.sets, Qt.Key.Key_Escape)
+    assert not dialog.isVisible()
+    window.document.edit_system("Rename", rename_variable(window.document.system, 0, "waiter"))
+    click(go_to(window, "Design").variables.build)
+    click(dialog.confirm)
+    assert (window.document.system.inputs[0].name, terms(window)[-1].name) == ("waiter", "rising")
+    click(dialog.help_button)
+    assert dialog.manual.browser.toPlainText().startswith("Building membership functions")
 
 
 def test_the_example_opens_on_a_system_that_beats_its_drawing(window):

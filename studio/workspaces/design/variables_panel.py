@@ -203,11 +203,15 @@ class VariablesPanel(QWidget):
     def _build(self) -> None:
         from ...builders.dialog import BuildDialog
 
-        if self.builder:
-            self.builder.close()
-            self.builder.deleteLater()
-        self.builder = BuildDialog(self.document, self.editor.engine, self.position or 0, self)
+        position = self.position or 0
+        if not (isinstance(self.builder, BuildDialog) and self.builder.is_about(position)):
+            if self.builder:
+                self.builder.close()
+                self.builder.deleteLater()
+            self.builder = BuildDialog(self.document, self.editor.engine, position, self)
         self.builder.show()
+        self.builder.raise_()
+        self.builder.activateWindow()
 
     def _remove(self) -> None:
         self.editor.edit("Remove a variable", edits.remove_variable)
