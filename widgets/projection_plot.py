@@ -12,6 +12,9 @@ from .figure import Numbers
 from .plot import Plot, pen, shortened
 from .theme import colours, series_colour
 
+# About so many fit side by side under the plot.
+AXIS_CHARACTERS = 50
+
 
 class ProjectionPlot(Plot):
     def __init__(self) -> None:
@@ -24,8 +27,11 @@ class ProjectionPlot(Plot):
         """`names` has each cluster's term."""
         self.shadows, self._names = shadows, names
         self.name_axes(shadows.column.name, "membership")
-        self.name_ticks("bottom", shadows.column.categories)
-        places, room = self._places(shadows), 0.5 * bool(shadows.column.categories)
+        categories = shadows.column.categories
+        self.name_ticks(
+            "bottom", [shortened(name, max(AXIS_CHARACTERS // len(categories), 3)) for name in categories]
+        )
+        places, room = self._places(shadows), 0.5 if categories else 0
         self.view.setRange(xRange=(places[0] - room, places[-1] + room), yRange=(0, 1), padding=0.04)
         self.restyle()
 
@@ -51,7 +57,8 @@ class ProjectionPlot(Plot):
     def restyle(self) -> None:
         text = colours().text
         terms = [
-            (series_colour(c), "■", f"{c + 1}: {shortened(self._names[c], 24)}") for c in self._shown[:12]
+            (series_colour(cluster), "■", f"{cluster + 1}: {shortened(self._names[cluster], 24)}")
+            for cluster in self._shown[:12]
         ]
         self.set_key(
             [

@@ -65,7 +65,10 @@ class _Model(QAbstractTableModel):
 
 
 class TextTable(QTableView):
-    """Column `wide` takes the spare room. It and those before it hold words; those after it, figures."""
+    """Column `wide` takes the spare room. It and those before it hold words; those after it, figures.
+
+    With `wide` at -1 each column keeps its own width, and many of them scroll sideways.
+    """
 
     # A row was clicked, or Enter was pressed on it.
     picked = Signal(int)

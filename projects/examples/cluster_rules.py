@@ -27,7 +27,7 @@ EXAMPLE = Example(
     "Rules from clusters",
     "Three groups, three rules",
     "Each group of rows gave one rule. Drag a set, or in Train choose ANFIS and start from this system.",
-    place=("Learn classes", 2),
+    place=("Learn numbers", 9),
     build=build,
     thumbnail=bumps,
 )

@@ -1,12 +1,14 @@
 import shutil
 
 import pytest
-from driving import choose, click, click_cell, drag, drop, go_to, press, settle
+from driving import choose, click, click_cell, drag, drop, go_to, press, settle, wait_until
 from places import EXAMPLES
 from PySide6.QtCore import QPoint, QPointF, Qt
 from random_networks import sample, write_columns
 
+from fuzzystudio.projects.dependencies import learning
 from fuzzystudio.projects.examples import examples
+from fuzzystudio.studio.engine_thread import Rest
 
 
 def opened(window, path):
@@ -113,6 +115,29 @@ def test_finding_the_way_in_a_large_network(window, tmp_path):
     choose(space.setup.measure, "Specificity gain")
     settle(window)
     assert "Rows hardly repeat" in space.message.text()
+
+
+def test_a_stopped_search_keeps_its_edges_and_can_be_learned_again(window, monkeypatch):
+    def stalling(*arguments):
+        yield from list(learning(*arguments))[:-1]
+        while True:
+            yield Rest(0.01)
+
+    space = go_to(window, "Explore", "Dependencies")
+    with monkeypatch.context() as patch:
+        patch.setattr("fuzzystudio.studio.workspaces.dependencies.learner.learning", stalling)
+        drop(window, EXAMPLES / "iris.csv")
+        wait_until(lambda: space.learner.progress.share >= (4 / 5) ** 2 and space.learner.progress.network)
+        click(space.stop_button)
+        settle(window)
+    assert space.summary.text().startswith("Stopped early")
+    edges = len(space.graph.arrows)
+    click(space.learn_button)
+    settle(window)
+    assert 0 < edges < len(space.graph.arrows)
+    assert not space.learn_button.isVisible()
+    click(window.button("Undo"))
+    assert len(space.graph.arrows) == edges
 
 
 def test_a_problem_shows_in_place_and_has_a_way_out(window, tmp_path):

@@ -26,7 +26,7 @@ class ClustersView(QWidget):
         self._frames: Sequence[Analysis] = ()
         self._classes: Column | None = None
         self._listed: Analysis | None = None
-        self.plot, self.validity, self.centres = ClusterPlot(), ValidityPlot(), TextTable("Centres", wide=1)
+        self.plot, self.validity, self.centres = ClusterPlot(), ValidityPlot(), TextTable("Centres", wide=-1)
         self.validity.setToolTip(tooltip("Click a count to use it."))
         self.centres.picked.connect(
             lambda cluster: self.select(None if cluster == self.plot.selected else cluster)
