@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ..engine.forecasting.claims import WeightChange, weights_by_rule
+from ..engine.forecasting.claims import WeightChange, weight_changes, weights_by_rule
 from ..engine.forecasting.investing import Investment
 from ..engine.forecasting.strategies import Comparison, Strategy
 from ..engine.model import System
@@ -58,8 +58,9 @@ def weight_rows(changes: Sequence[WeightChange]) -> Rows:
 
 def derived_weight_rows(sources: Sequence[System], result: System) -> Rows:
     """Each rule's weight in the systems that went in, and in the one that came out."""
-    header = ("Before", "After") if len(sources) == 1 else (*(source.name for source in sources), "Fused")
-    return ("Rule", *header), [
+    if len(sources) == 1:
+        return weight_rows(weight_changes(sources[0], result))
+    return ("Rule", *(source.name for source in sources), "Fused"), [
         (rule, *("–" if weight is None else f"{weight:.3f}" for weight in weights))
         for rule, weights in weights_by_rule(*sources, result)
     ]

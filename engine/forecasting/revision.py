@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..adam import Adam
 from ..arrays import Floats, Integers
 from ..dataset import Dataset
 from ..errors import require
@@ -84,7 +85,7 @@ def revise(start: System, data: Dataset, options: RevisionOptions, seed: int = 0
     random, held_back = np.random.default_rng(seed), (rows[held], targets[held])
     values = best = parameters.start
     least, best_epoch = network.loss(parameters.pruned(values), *held_back), 0
-    mean, variance = np.zeros((2, len(values)))
+    adam = Adam(len(values))
     for epoch in range(1, options.epochs + 1):
         if epoch % REPORT_EVERY == 1:
             system = parameters.system_at(values)
@@ -92,9 +93,7 @@ def revise(start: System, data: Dataset, options: RevisionOptions, seed: int = 0
             yield Revision(system, kept, (epoch - 1) / options.epochs, notes)
         batch = fitted if len(fitted) <= EPOCH_ROWS else random.choice(fitted, EPOCH_ROWS)
         _, gradient = network.loss_and_gradient(values, rows[batch], targets[batch])
-        mean, variance = 0.9 * mean + 0.1 * gradient, 0.999 * variance + 0.001 * gradient**2
-        step = mean / (1 - 0.9**epoch) / (np.sqrt(variance / (1 - 0.999**epoch)) + 1e-8)
-        values = parameters.restored(values - options.rate * step, values)
+        values = parameters.restored(values - options.rate * adam.step(gradient), values)
         if (loss := network.loss(parameters.pruned(values), *held_back)) < least - 1e-12:
             best, least, best_epoch = values, loss, epoch
         elif 0 < options.patience <= epoch - best_epoch:

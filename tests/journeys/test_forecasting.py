@@ -11,6 +11,7 @@ from fuzzystudio.projects import load_system
 from fuzzystudio.projects.examples import examples
 from fuzzystudio.projects.forecasting import with_session
 from fuzzystudio.projects.project import Design, Project
+from fuzzystudio.projects.tables import table_from_columns
 from fuzzystudio.studio.figure_files import laid_out
 from fuzzystudio.studio.workspaces.base import workspaces
 
@@ -90,7 +91,9 @@ def test_the_strategies_on_the_dax(window, answers, tmp_path):
 
 
 def test_fuse_induce_and_revise_a_forecasts_experts(window, answers, tmp_path):
-    space = opened(window, quick_stocks(), "Fuse and revise")
+    # An expert learns from its market, though another table is the current one.
+    project = quick_stocks().with_table(table_from_columns("other", {"x": [1, 2], "y": [3, 4]}))
+    space = opened(window, project, "Fuse and revise")
     assert space.summary.text() == "Analyst + Trader: 6 rules, 1 conflict"
     click(space.add_button)
     choose(space.system, "Analyst + Trader")
@@ -154,7 +157,7 @@ def test_the_cars_overrule_the_mechanics_wrong_rule(window):
     project = examples()["expert_cars"].build()
     assert [kept.run.learner for kept in project.runs.values()] == ["weighted-rules"]
     space = opened(window, project, "Fuse and revise")
-    assert [after == "–" for after in column(space.changes.weights, 2)] == [False] * 5 + [True]
+    assert [after == "dropped" for after in column(space.changes.weights, 2)] == [False] * 5 + [True]
 
 
 def test_from_a_file_of_answers_to_a_pool_and_back_from_disk(window, answers, tmp_path):
