@@ -10,7 +10,7 @@ from .dataset import Dataset
 from .flags import Flag
 from .model import Model
 from .scoring import GUESSED
-from .sentences import counted, number
+from .sentences import counted, number, percent
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ class Assessment:
             accuracy = 1 - self.wrong[known].mean()
             majority = np.unique(self.actual[known], return_counts=True)[1].max() / known.sum()
             counts = self._with_remarks(f"{self.wrong.sum():,} of {known.sum():,} wrong")
-            return f"Accuracy {accuracy:.1%}", f"{counts}; majority class {majority:.1%}"
+            return f"Accuracy {percent(accuracy)}", f"{counts}; majority class {percent(majority)}"
         error, spread = np.sqrt(np.mean(self.residuals[answered] ** 2)), np.std(self.actual[answered])
         counts = self._with_remarks(counted(answered.sum(), "row"))
         return f"RMSE {number(error)}", f"{counts}; the mean gets {number(float(spread))}"

@@ -67,6 +67,8 @@ class ErrorPlot(Plot):
         self._exact_x: np.ndarray = self._x
         self._shown, self._extrapolated = np.empty(0, dtype=int), np.empty(0, dtype=bool)
         self._slope = 0
+        # What the key calls the points.
+        self._rows = "rows"
 
     def show_fit(self, assessment: Assessment) -> None:
         name = assessment.system.outputs[assessment.output].name
@@ -94,11 +96,20 @@ class ErrorPlot(Plot):
             self.view.setRange(
                 xRange=both if slope else across, yRange=both if slope else (-reach, reach), padding=0.04
             )
-        rows = "rows" if len(self._shown) == len(assessment.data) else f"{len(self._shown):,} of the rows"
-        self.set_key(
-            [(WITHIN, "●", rows), (EXTRAPOLATED, "●", "extrapolated"), (colours().muted, "┅", "no error")]
+        self._rows = (
+            "rows" if len(self._shown) == len(assessment.data) else f"{len(self._shown):,} of the rows"
         )
+        self.restyle()
         self.repaint_soon()
+
+    def restyle(self) -> None:
+        self.set_key(
+            [
+                (WITHIN, "●", self._rows),
+                (EXTRAPOLATED, "●", "extrapolated"),
+                (colours().muted, "┅", "no error"),
+            ]
+        )
 
     def paint_over(self, painter: QPainter) -> None:
         ends = np.array(self.view.viewRange()[0])

@@ -67,7 +67,10 @@ def icon(name: str, colour: str = "#738092") -> QIcon:
 def swatch(colour: QColor) -> QIcon:
     square = QPixmap(10, 10)
     square.fill(colour)
-    return QIcon(square)
+    result = QIcon(square)
+    # Qt would tint it in a selected row, and the class would change its colour.
+    result.addPixmap(square, QIcon.Mode.Selected)
+    return result
 
 
 def button(

@@ -88,7 +88,8 @@ class TextTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 8)
         self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().sectionResized.connect(self._follow_width)
+        # Queued, as a stretched column still has its old width when it announces the new one.
+        self.horizontalHeader().sectionResized.connect(self._follow_width, Qt.ConnectionType.QueuedConnection)
         self.clicked.connect(lambda index: self.picked.emit(index.row()))
 
     def show_rows(

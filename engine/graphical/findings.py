@@ -8,6 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from ..arrays import Floats
+from ..sentences import percent
 from .network import DependencyNetwork
 
 MOST_PER_NODE = 6
@@ -26,13 +27,6 @@ class Finding:
     sentence: str
     # Greater is clearer. Findings of one network compare by it.
     weight: float
-
-
-def percent(share: float) -> str:
-    """A share that is not quite none or all is never written as that."""
-    if 0 < share < 0.0005 or 0.9995 <= share < 1:
-        return "<0.1%" if share < 0.5 else ">99.9%"
-    return f"{share:.0%}" if share in (0, 1) else f"{share:.1%}"
 
 
 def degree_text(network: DependencyNetwork, degree: float) -> str:

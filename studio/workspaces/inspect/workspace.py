@@ -227,7 +227,7 @@ class InspectWorkspace(Workspace):
             self.engine.live(
                 self.reasons,
                 lambda: network_answer(system, probe, output),
-                lambda said: self.reasons.set_answer(*said, heading, warning),
+                lambda said: self.reasons.set_answer(*said, heading=heading, warning=warning),
             )
 
     def _heading(self, case: int | None) -> str:

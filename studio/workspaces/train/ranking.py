@@ -54,9 +54,7 @@ class Ranking(QWidget):
         families = list(dict.fromkeys((*learners(), *(point.family for point in points))))
         levels = {plain.name: scale * plain.error for plain in baselines}
         self.plot.set_points(words.ERRORS[task], points, levels, families)
-        self.table.show_rows(
-            ("Model", "Conditions", words.heading(task)), len(cells), cells.__getitem__, TIPS, bold=0
-        )
+        self.table.show_texts(("Model", "Conditions", words.heading(task)), cells, TIPS, bold=0)
         self.method.setText(
             f"All on the same folds of {rows}: {best.method}. Click a model to open it." if best else ""
         )
