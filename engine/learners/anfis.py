@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -12,12 +13,14 @@ from ..learning import Learner, Step
 from ..model import System
 from ..sentences import counted
 from .anfis_parts import layouts, optimisers
+from .anfis_parts.bridges import bridges_for
 from .anfis_parts.consequents import solve_in_blocks
 from .anfis_parts.export import Exporter
 from .anfis_parts.optimisers import Epoch, Problem
 from .anfis_parts.options import AnfisOptions
 from .anfis_parts.plan import Plan, column_notes, make_plan, overfitting
 from .anfis_parts.premises import Premises
+from .anfis_parts.scaling import Sample
 from .anfis_parts.search import Search, Searching, pose, weigh_gaps
 
 T = TypeVar("T")
@@ -30,6 +33,10 @@ WORKING_NUMBERS = 60_000_000
 EPOCHS = {"projection": 40, "hybrid": 100, "gradient": 500}
 # The progress at which the search for rules ends, and that at which tuning does.
 SEARCHING, TUNING = 0.6, 0.95
+BRIDGED = (
+    "The rules swung far from the data where an input has no values. They were tuned again with {} on straight "
+    "lines across, so answers there are an interpolation."
+)
 
 
 class _Reporter:
@@ -84,19 +91,18 @@ def train(
     problem = weigh_gaps(problem, premises)
     report.notes += tuple(_gap_notes(problem, plan))
 
-    epochs = EPOCHS[options.optimiser] if options.epochs is None else options.epochs
-    begun = SEARCHING if plan.searches else 0.15
-    best = None
-    for number, epoch in enumerate(_tune(problem, premises, options, epochs)):
-        if best is None or epoch.expected_error < best.expected_error * (1 - 1e-6):
-            best = epoch
-        progress = begun + (TUNING - begun) * number / (epochs + 1)
-        yield report.step(epoch, "Tuning sets", progress, is_best=best is epoch)
+    best = yield from _tuned(problem, premises, options, report, SEARCHING if plan.searches else 0.15)
+    if bridges := bridges_for(best, problem.sample):
+        report.notes += (BRIDGED.format(counted(len(bridges), "made-up row")),)
+        bridged = replace(problem, sample=Sample.joined([problem.sample, bridges]))
+        best = yield from _tuned(bridged, premises, options, report, TUNING)
 
-    assert best is not None
     if len(data) > draw:
         blocks = (scaling.sample(slice(first, first + draw)) for first in range(0, len(data), draw))
         samples = (block.with_gap_weight(problem.sample.gap_weight) for block in blocks)
+        if bridges:
+            # They keep their weight against the rows.
+            samples = chain(samples, [replace(bridges, trust=bridges.trust * (len(data) / draw) ** 0.5)])
         for number, network in enumerate(solve_in_blocks(best.network, samples, best.ridge)):
             best = best if network is None else replace(best, network=network)
             done = number * draw / (len(data) + draw)
@@ -125,7 +131,22 @@ def _first_premises(plan: Plan, problem: Problem, report: _Reporter) -> Generato
     return Premises(layout, scaling)
 
 
-def _tune(problem: Problem, premises: Premises, options: AnfisOptions, epochs: int) -> Iterator[Epoch]:
+def _tuned(
+    problem: Problem, premises: Premises, options: AnfisOptions, report: _Reporter, begun: float
+) -> Generator[Step, None, Epoch]:
+    """Tune the sets, and return the best epoch. `begun` is the progress so far."""
+    epochs = EPOCHS[options.optimiser] if options.epochs is None else options.epochs
+    best = None
+    for number, epoch in enumerate(_epochs(problem, premises, options, epochs)):
+        if best is None or epoch.expected_error < best.expected_error * (1 - 1e-6):
+            best = epoch
+        progress = begun + (TUNING - begun) * number / (epochs + 1)
+        yield report.step(epoch, "Tuning sets", progress, is_best=best is epoch)
+    assert best is not None, "the first epoch is the untuned network"
+    return best
+
+
+def _epochs(problem: Problem, premises: Premises, options: AnfisOptions, epochs: int) -> Iterator[Epoch]:
     if options.optimiser == "projection":
         return optimisers.variable_projection(problem, premises, epochs)
     optimiser = optimisers.hybrid if options.optimiser == "hybrid" else optimisers.gradient_descent

@@ -231,3 +231,18 @@ def test_one_row_a_constant_target_and_more_columns_than_rows():
     x = np.random.default_rng(0).normal(size=(1, 220)) + np.random.default_rng(1).normal(0, 0.5, (100, 220))
     training, test = halves(numbered(x, x.mean(axis=0)), 20)
     assert error(LEARNER.fit(training), test) < 0.2
+
+
+def test_the_surface_stays_near_the_data_between_the_levels_of_an_experiment():
+    random = np.random.default_rng(0)
+
+    def trials(ages):
+        cement, water = random.uniform(150, 500, len(ages)), random.uniform(140, 220, len(ages))
+        strength = 25 * cement / water * ages / (ages + 6)
+        return table(strength + random.normal(0, 1.5, len(ages)), cement=cement, water=water, age=ages)
+
+    levels = [3.0, 7.0, 28.0, 90.0]
+    step = last(LEARNER.steps(trials(random.choice(levels, 300)), {}, 0, None))
+    assert error(step.best, trials(random.choice(levels, 300))) < 1.9
+    assert error(step.best, trials(random.uniform(28, 90, 300))) < 4
+    assert any("made-up rows" in note for note in step.notes)

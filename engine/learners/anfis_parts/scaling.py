@@ -1,6 +1,7 @@
 """The table without its units. Arrays here and in the other parts have the rows on their last axis."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -35,6 +36,11 @@ class Sample:
 
     def take(self, rows: Integers | Booleans | slice) -> "Sample":
         return Sample(*(np.ascontiguousarray(values[..., rows]) for values in vars(self).values()))
+
+    @classmethod
+    def joined(cls, samples: Sequence["Sample"]) -> "Sample":
+        fields = zip(*(vars(sample).values() for sample in samples), strict=True)
+        return cls(*(np.concatenate(parts, axis=-1) for parts in fields))
 
     @property
     def gap_weight(self) -> float:
@@ -98,6 +104,13 @@ class Scaling:
     def sample(self, rows: Integers | slice = slice(None)) -> Sample:
         raw = np.array([column.values[rows] for column in self.data.inputs], dtype=float)
         raw[~np.isfinite(raw)] = np.nan
+        targets = np.array([target.values[rows] for target in self.data.targets], dtype=float)
+        if self.data.task == "classes":
+            targets = targets == np.arange(len(self.target_means))[:, None]
+        return self.sample_of(raw, (targets - self.target_means[:, None]) / self.target_spreads[:, None])
+
+    def sample_of(self, raw: Floats, targets: Floats) -> Sample:
+        """From inputs in the user's units, and standardised targets."""
         scaled, standard = raw.copy(), np.zeros(raw.shape)
         for index, axis in self.axes.items():
             scaled[index] = (raw[index] - axis.low) / axis.span
@@ -108,10 +121,6 @@ class Scaling:
             # Centred, so that a gap or an unseen category gets the average offset.
             known = ~np.isnan(raw[index])
             features += [known * ((raw[index] == code) - self.shares[index][code]) for code in codes]
-        targets = np.array([target.values[rows] for target in self.data.targets], dtype=float)
-        if self.data.task == "classes":
-            targets = targets == np.arange(len(self.target_means))[:, None]
-        targets = (targets - self.target_means[:, None]) / self.target_spreads[:, None]
         gaps = np.isnan(raw[self.varying]).sum(axis=0) > 0
         return Sample(raw, scaled, np.array(features), targets, gaps, np.ones(len(gaps)))
 
