@@ -14,6 +14,9 @@ from .inference import trace
 from .model import Condition, Output, System
 from .sentences import condition_text, number, sentence, term_name
 
+# As a share of an output's range. The centre of a symmetric controller would otherwise read -2.2e-16.
+ROUNDING_NOISE = 1e-14
+
 
 @dataclass(frozen=True)
 class FiredRule:
@@ -78,7 +81,7 @@ def explain(system: System, row: Floats) -> Explanation:
         ),
         strengths=tuple(strengths.tolist()),
         fired=fired,
-        answers=tuple(map(_answer, (output.name for output in system.outputs), outputs, flags)),
+        answers=tuple(map(_answer, system.outputs, outputs, flags)),
         reasons=tuple(
             _reason(system, index, result.values[0, index], flags[index], activations[index], fired)
             for index in range(len(outputs))
@@ -131,6 +134,8 @@ def _reason(
     return f"{output.name} is the {method} of {', '.join(map(backing, active[:3]))}{more}."
 
 
-def _answer(name: str, value: Any, flags: Flag) -> str:
+def _answer(output: Output, value: Any, flags: Flag) -> str:
+    if isinstance(value, float) and abs(value) < ROUNDING_NOISE * output.span:
+        value = 0.0
     shown = number(value, 6) if isinstance(value, float) else value or "missing"
-    return f"{name} is {shown}" + (f" ({describe(flags)})" if flags else "")
+    return f"{output.name} is {shown}" + (f" ({describe(flags)})" if flags else "")

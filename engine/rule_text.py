@@ -18,8 +18,14 @@ from .rules import MAX_NESTING
 HEDGES = ("not", "very", "somewhat", "extremely", "seldom", "any")
 KEYWORDS = ("if", "is", "and", "or", "then", "with", "was", "power", "anything", "nothing", *HEDGES)
 CERTAINTIES = {"very low": 0.1, "low": 0.25, "medium": 0.5, "high": 0.75, "very high": 1.0}
+# Spreadsheets put it into names, where it looks like a blank.
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 _NUMBER = r"([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?"
 _QUOTED = r'"((?:[^"]|"")*)"'
+
+
+def _folded(name: str) -> str:
+    return name.casefold().replace(_NO_BREAK, " ")
 
 
 class RuleTextError(UserError):
@@ -175,7 +181,7 @@ class _Reader:
                 if (
                     whole
                     and name.strip()
-                    and typed.casefold() == name.casefold()
+                    and _folded(typed) == _folded(name)
                     and name.casefold() not in KEYWORDS
                 ):
                     matches.append((len(name), typed == name, -index))

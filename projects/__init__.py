@@ -19,7 +19,8 @@ class FormatWarning(UserWarning):
 
 def load_system(path: str | PathLike[str]) -> "Model":
     """The system in a .fis, .fcl or .fll file, or the current system or neural network of a .fuzzy project."""
-    from .formats import PROJECT_SUFFIX, read_current_model, read_system
+    from .files import PROJECT_SUFFIX
+    from .formats import read_current_model, read_system
 
     path = Path(path)
     system, notes = (read_current_model if path.suffix.lower() == PROJECT_SUFFIX else read_system)(path)
@@ -35,7 +36,8 @@ def save_system(system: "Model", path: str | PathLike[str]) -> None:
     """
     from ..engine.errors import UserError
     from ..engine.model import fuzzy
-    from .formats import PROJECT_SUFFIX, plan_export
+    from .files import PROJECT_SUFFIX
+    from .formats import plan_export
 
     path = Path(path)
     if path.suffix.lower() == PROJECT_SUFFIX:

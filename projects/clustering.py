@@ -10,7 +10,7 @@ from ..engine.clustering.analysis import Analysis, analyse
 from ..engine.clustering.description import Description, describe
 from ..engine.dataset import Column
 from ..engine.errors import require
-from .files import replacing
+from .files import writing
 from .sessions.clustering import ClusteringSession
 from .tables import Table, write_beside
 from .tables.untargeted import holds_labels, read_column, reading_notes
@@ -80,5 +80,5 @@ def write_memberships(table: Table, analysis: Analysis, path: Path) -> None:
     memberships = analysis.all_memberships()
     leading = np.where(np.isnan(memberships[0]), np.nan, memberships.argmax(axis=0) + 1)
     added = {"cluster": leading} | {f"membership {n}": own for n, own in enumerate(memberships, 1)}
-    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+    with writing(path) as stream:
         write_beside(table, stream, added)

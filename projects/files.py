@@ -11,6 +11,8 @@ from uuid import uuid4
 
 from ..engine.errors import UserError, require
 
+PROJECT_SUFFIX = ".fuzzy"
+
 # Offered cp1251 without such a word, the detector reads Köln as Kцln.
 _CYRILLIC_WORD = re.compile(rb"(?<![A-Za-z\xc0-\xff])[\xc0-\xff]{2,}(?![A-Za-z\xc0-\xff])")
 

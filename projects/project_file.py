@@ -14,7 +14,6 @@ from .readable_json import indented, parsed, plain
 from .schema import validated
 from .tables.stored import StoredTable, restore, store
 
-SUFFIX = ".fuzzy"
 FORMAT = 1
 MAX_BYTES = 1_000_000_000
 

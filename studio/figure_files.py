@@ -8,7 +8,7 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication
 
 from ..engine.errors import require
-from ..projects.files import replacing
+from ..projects.files import replacing, writing
 from ..projects.tables import write_csv
 from ..widgets.figure import Figure
 
@@ -32,9 +32,9 @@ def laid_out(figure: Figure, width: int, height: int) -> Iterator[None]:
 def save_figure(figure: Figure, path: Path) -> None:
     suffix = path.suffix.lower()
     require([suffix] in KINDS.values(), f"{path}: a plot saves as .png, .svg or .csv")
-    with replacing(path) as temporary:
-        if suffix == ".csv":
-            with temporary.open("w", encoding="utf-8", newline="") as stream:
-                write_csv(stream, *figure.numbers())
-        else:
+    if suffix == ".csv":
+        with writing(path) as stream:
+            write_csv(stream, *figure.numbers())
+    else:
+        with replacing(path) as temporary:
             temporary.write_bytes(figure.png() if suffix == ".png" else figure.svg())

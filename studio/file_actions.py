@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 from ..engine.edits.variables import new_system
 from ..engine.errors import UserError
 from ..projects.examples import Example
-from ..projects.files import write_text
+from ..projects.files import PROJECT_SUFFIX, write_text
 from ..projects.formats import formats, read_system
 from ..projects.project import Design, Project
-from ..projects.project_file import SUFFIX, load_project, save_project
+from ..projects.project_file import load_project, save_project
 from ..projects.tables import SUFFIXES
 from ..widgets.figure import Figure
 from ..widgets.theme import light_colours
@@ -21,7 +21,7 @@ from .table_choice import ask_for_table
 if TYPE_CHECKING:
     from .window import Window
 
-PROJECT = {"Fuzzy Studio project": [SUFFIX]}
+PROJECT = {"Fuzzy Studio project": [PROJECT_SUFFIX]}
 MAX_RECENT = 8
 
 
@@ -124,7 +124,7 @@ class FileActions:
             # A table stays with the workspace in view, if that one reads tables.
             readers = (w for w in self.window.open_workspaces if w.isVisible() and w.reads_tables)
             (next(readers, None) or self.window.show_workspace("train")).open_file(path)
-        elif suffix == SUFFIX:
+        elif suffix == PROJECT_SUFFIX:
             self._open_project(path)
         else:
             self._in_background(

@@ -19,8 +19,9 @@ from ..engine.scoring import Confusion, size_of
 from ..engine.sentences import counted, percent, sentences
 from ..engine.sweep import Sweep
 from ..engine.training import Progress
+from ..projects.files import PROJECT_SUFFIX
 from ..projects.project import Project
-from ..projects.project_file import SUFFIX, save_project
+from ..projects.project_file import save_project
 from ..projects.tables import Table
 from . import run_wording as words
 from .run_tables import read_from
@@ -66,8 +67,8 @@ def check_before_training(output: Path | None, jobs: int, *inputs: Path) -> None
     refuse_overwriting(output, *inputs)
     if output:
         require(
-            output.suffix.lower() == SUFFIX,
-            f"{output}: a project's name ends in {SUFFIX}; `fuzzystudio convert` makes other formats from it",
+            output.suffix.lower() == PROJECT_SUFFIX,
+            f"{output}: a project's name ends in {PROJECT_SUFFIX}; `fuzzystudio convert` makes other formats from it",
         )
         require(output.parent.is_dir(), f"{output}: there is no folder {output.parent}")
 

@@ -90,8 +90,6 @@ class ClusterPlot(Plot):
         self.name_axes(x, y or self._quantity)
         self.name_ticks("bottom", self._x.categories)
         self.name_ticks("left", self._y.categories if self._y else ())
-        # Names take more room than numbers, and would run into the axis's own.
-        self.chart.getAxis("left").setWidth(72 if self._y and self._y.categories else 56)
         self.view.setRange(
             xRange=_extent(self._x), yRange=_extent(self._y) if self._y else (0, 1), padding=0.08
         )

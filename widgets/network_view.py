@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ..engine.network import Layer, Link, Network, Node
 from .figure import Figure, Numbers
-from .plot import pen
+from .plot import pen, write
 from .theme import colours, faded, series_colour
 
 TOP, BOTTOM = 28, 26
@@ -92,7 +92,8 @@ class NetworkView(QWidget, Figure):
                     painter.drawText(
                         QRectF(middle - half, 2, 2 * half, 22), Qt.AlignmentFlag.AlignCenter, layer.title
                     )
-            painter.drawText(QPointF(30, self.height() - 6), self.network.note)
+            foot = QRectF(30, self.height() - 20, self.width() - 32, 18)
+            write(painter, foot, self.network.note, look.muted, Qt.AlignmentFlag.AlignLeft)
 
     def _paint_links(
         self, painter: QPainter, links: tuple[Link, ...], starts: list[QRectF], ends: list[QRectF]

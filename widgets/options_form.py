@@ -12,6 +12,17 @@ from ..engine.options import Option, Value, describe_options
 from .controls import Choice, Message, NumberField, boxed, column, icon, label, row, tool, tooltip
 
 FIELD_WIDTH = 116
+# In other choices, a hyphen stands for a blank.
+HYPHENATED = {
+    "c-means": "c-means",
+    "cross-entropy": "cross-entropy",
+    "gath-geva": "Gath-Geva",
+    "gustafson-kessel": "Gustafson-Kessel",
+}
+
+
+def _in_words(choice: str) -> str:
+    return HYPHENATED.get(choice, choice.replace("-", " "))
 
 
 class OptionsForm(QWidget):
@@ -79,9 +90,7 @@ class OptionsForm(QWidget):
         take = partial(self._take, option)
         if option.choices:
             entries: list[tuple[str | None, str]] = [(None, "auto")] if option.may_be_auto else []
-            field = Choice(
-                option.label, entries + [(name, name.replace("-", " ")) for name in option.choices]
-            )
+            field = Choice(option.label, entries + [(name, _in_words(name)) for name in option.choices])
             field.setFixedWidth(FIELD_WIDTH)
             field.chosen.connect(take)
         elif option.type is bool:

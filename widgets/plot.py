@@ -22,6 +22,9 @@ pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 KeyEntry = tuple[QColor | str, str, str]
 MAX_KEY_ENTRIES = 16
 RIGHT_MARGIN = 12
+# Of the left axis, with its own name: when it shows numbers, and when it shows names.
+NUMBERS_WIDTH, NAMES_WIDTH = 62, 88
+MOST_NAMED_TICKS = 16
 # A step of one pixel for each arrow key.
 ARROWS = {
     Qt.Key.Key_Left: QPointF(-1, 0),
@@ -72,7 +75,7 @@ class Plot(pg.PlotWidget, Figure):
         if not zoomable:
             self.chart.hideButtons()
         # Axes of a fixed size keep the plot still under a drag.
-        self.chart.getAxis("left").setWidth(56)
+        self.chart.getAxis("left").setWidth(NUMBERS_WIDTH)
         self.chart.getAxis("bottom").setHeight(38)
         for side in ("left", "bottom"):
             self.chart.getAxis(side).enableAutoSIPrefix(False)
@@ -111,8 +114,22 @@ class Plot(pg.PlotWidget, Figure):
         if self._tick_names.get(side, ()) == tuple(names):
             return
         self._tick_names[side] = tuple(names)
-        ticks = [(place, shortened(name, 6 if side == "left" else 14)) for place, name in enumerate(names)]
-        self.chart.getAxis(side).setTicks([ticks[:: 1 + len(ticks) // 16]] if names else None)
+        if side == "left":
+            self.chart.getAxis(side).setWidth(NAMES_WIDTH if names else NUMBERS_WIDTH)
+        self._fit_tick_names(side)
+
+    def _fit_tick_names(self, side: str) -> None:
+        """Shorten each name to the room that it has."""
+        names = self._tick_names[side]
+        ticks = list(enumerate(names))[:: 1 + len(names) // MOST_NAMED_TICKS]
+        room = (
+            NAMES_WIDTH - 28
+            if side == "left"
+            else (self.width() - 2 * NUMBERS_WIDTH) // max(len(ticks), 1) - 4
+        )
+        elide = self.fontMetrics().elidedText
+        fitted = [(place, elide(name, Qt.TextElideMode.ElideRight, max(room, 24))) for place, name in ticks]
+        self.chart.getAxis(side).setTicks([fitted] if names else None)
 
     def set_key(self, entries: Iterable[KeyEntry]) -> None:
         """Say above the plot what its colours stand for."""
@@ -129,8 +146,8 @@ class Plot(pg.PlotWidget, Figure):
         ]
         self._key.setHtml("&nbsp;&nbsp; ".join(parts + ["…"] * (len(self._key_entries) > MAX_KEY_ENTRIES)))
         self._key.setDefaultTextColor(QColor(colours().text))
-        self._key.setPos(54, 0)
-        self._key.setTextWidth(self.width() - 60)
+        self._key.setPos(NUMBERS_WIDTH - 2, 0)
+        self._key.setTextWidth(self.width() - NUMBERS_WIDTH - 4)
         self.chart.layout.setContentsMargins(
             1, self._key.boundingRect().height() + 2 if parts else 8, RIGHT_MARGIN, 1
         )
@@ -156,6 +173,8 @@ class Plot(pg.PlotWidget, Figure):
         super().resizeEvent(ev)
         if self._ready:
             self._lay_out_key()
+            if self._tick_names.get("bottom"):
+                self._fit_tick_names("bottom")
 
     @property
     def area(self) -> QRectF:

@@ -12,9 +12,6 @@ from .figure import Numbers
 from .plot import Plot, pen, shortened
 from .theme import colours, series_colour
 
-# About so many fit side by side under the plot.
-AXIS_CHARACTERS = 50
-
 
 class ProjectionPlot(Plot):
     def __init__(self) -> None:
@@ -28,9 +25,7 @@ class ProjectionPlot(Plot):
         self.shadows, self._names = shadows, names
         self.name_axes(shadows.column.name, "membership")
         categories = shadows.column.categories
-        self.name_ticks(
-            "bottom", [shortened(name, max(AXIS_CHARACTERS // len(categories), 3)) for name in categories]
-        )
+        self.name_ticks("bottom", categories)
         places, room = self._places(shadows), 0.5 if categories else 0
         self.view.setRange(xRange=(places[0] - room, places[-1] + room), yRange=(0, 1), padding=0.04)
         self.restyle()

@@ -156,7 +156,7 @@ class RuleTable(QTableView):
             needed = {
                 "strength": 62,
                 "connective": width("AND") + 28,
-                "origin": width("learned") + 14,
+                "origin": width("imported") + 14,
             }.get(field.kind, 0)
             if field.kind in ("input", "output"):
                 variable = (system.inputs if field.kind == "input" else system.outputs)[field.variable]

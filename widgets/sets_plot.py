@@ -90,7 +90,7 @@ class SetsPlot(Plot):
                 self._histogram_source, self._histograms = source, histograms_of(variable, data)
                 classes = self._histograms.classes if self._histograms else ()
                 self.set_key(
-                    (series_colour(index), "▮", f"{name} rows") for index, name in enumerate(classes)
+                    (series_colour(index), "▮", f"class {name}") for index, name in enumerate(classes)
                 )
             self.name_axes(variable.name, "membership")
             self.name_ticks("bottom", variable.categories)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..adam import Adam
 from ..arrays import Floats
 from ..dataset import Dataset
 from ..learning import Learner, Step
@@ -113,14 +114,14 @@ def _pruned(network: Network, wanted: Floats, shares: Floats, penalty: float) ->
 def _tune(network: Network, wanted: Floats, shares: Floats, options: Options) -> Iterator[int]:
     """Adam, with the L1 penalty. A weight that the search has set to 0 stays there."""
     costs, active = costs_of(network.rules, options.penalty), network.weights != 0
-    means, squares = [0.0] * 3, [0.0] * 3
+    adams: list[Adam] = []
     for epoch in range(1, options.epochs + 1):
         by_weight, *others = network.gradients(wanted, shares)
         gradients = [active * (by_weight + costs * np.sign(network.weights)), *others]
-        means = [0.9 * mean + 0.1 * now for mean, now in zip(means, gradients, strict=True)]
-        squares = [0.999 * square + 0.001 * now**2 for square, now in zip(squares, gradients, strict=True)]
-        rate = options.step_size * np.sqrt(1 - 0.999**epoch) / (1 - 0.9**epoch)
-        moves = [-rate * mean / (np.sqrt(square) + 1e-8) for mean, square in zip(means, squares, strict=True)]
+        adams = adams or [Adam(gradient.shape) for gradient in gradients]
+        moves = [
+            -options.step_size * adam.step(gradient) for adam, gradient in zip(adams, gradients, strict=True)
+        ]
         network.weights += moves[0]
         network.biases += moves[1]
         # Centres are on a scale from 0 to 1, far smaller than that of the weights.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...engine.errors import UserError, require
 from ...engine.model import Model, System, fuzzy
-from ..files import about, decode, read_bytes, replacing
+from ..files import PROJECT_SUFFIX, about, decode, read_bytes, replacing
 from . import c
 from .parts.format import Format
 from .parts.notes import Note, Notes
@@ -22,7 +22,6 @@ __all__ = [
     "Export", "Exported", "Format", "Imported", "Note", "export_system", "formats", "plan_export", "read_system",
 ]  # fmt: skip
 
-PROJECT_SUFFIX = ".fuzzy"
 MAX_BYTES = 20_000_000
 
 

@@ -16,9 +16,9 @@ from ...engine.learning import last
 from ...engine.options import make_options
 from ...engine.sentences import counted, number
 from ...projects.clustering import clustering, known_classes, usable_columns, write_memberships
-from ...projects.files import about
+from ...projects.files import PROJECT_SUFFIX, about
 from ...projects.project import Project, View
-from ...projects.project_file import SUFFIX, save_project
+from ...projects.project_file import save_project
 from ...projects.sessions.clustering import ClusteringSession
 from .. import cluster_wording as words
 from .. import run_report as report
@@ -69,8 +69,8 @@ def command(
     reading.refuse_overwriting(output, data)
     suffix = output.suffix.lower() if output else ".csv"
     require(
-        suffix in (".csv", SUFFIX),
-        f"{output}: the name ends in .csv for memberships, or {SUFFIX} for a project",
+        suffix in (".csv", PROJECT_SUFFIX),
+        f"{output}: the name ends in .csv for memberships, or {PROJECT_SUFFIX} for a project",
     )
     table = reading.open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
     project = Project(view=View("clustering")).with_table(table)
@@ -84,7 +84,7 @@ def command(
         analysis = last(clustering(table, session))
     assert analysis is not None
     reading.print_notes(analysis.notes)
-    if output and suffix == SUFFIX:
+    if output and suffix == PROJECT_SUFFIX:
         save_project(replace(project, clustering=session), output)
     elif output:
         write_memberships(table, analysis, output)

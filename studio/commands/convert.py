@@ -11,8 +11,8 @@ import typer
 from ...engine.errors import UserError, require
 from ...engine.learning import last
 from ...projects import save_system
-from ...projects.files import about
-from ...projects.formats import PROJECT_SUFFIX, c, plan_export, read_system
+from ...projects.files import PROJECT_SUFFIX, about
+from ...projects.formats import c, plan_export, read_system
 from ...projects.formats.c.compiler import check
 
 

@@ -19,9 +19,9 @@ from ...engine.graphical.queries import Beliefs, beliefs, shortfall
 from ...engine.options import make_options
 from ...engine.sentences import counted
 from ...projects.dependencies import learned
-from ...projects.files import about
+from ...projects.files import PROJECT_SUFFIX, about
 from ...projects.project import Project, View
-from ...projects.project_file import SUFFIX, save_project
+from ...projects.project_file import save_project
 from ...projects.sessions.dependencies import DependenciesSession
 from ...projects.tables import Table
 from .. import run_report as report
@@ -58,7 +58,10 @@ def command(
         NetworkOptions, {"search": search, "measure": measure, "parents": parents, "bins": bins}
     )
     reading.refuse_overwriting(output, data)
-    require(output is None or output.suffix.lower() == SUFFIX, f"{output}: a project's name ends in {SUFFIX}")
+    require(
+        output is None or output.suffix.lower() == PROJECT_SUFFIX,
+        f"{output}: a project's name ends in .fuzzy",
+    )
     table = reading.open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
     project = Project(view=View("dependencies")).with_table(table)
     with about(data):

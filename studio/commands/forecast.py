@@ -12,9 +12,10 @@ from ...engine.forecasting.strategies import DEFAULT_STRATEGY, Comparison, Strat
 from ...engine.model import System, fuzzy
 from ...engine.options import parse_settings
 from ...projects import forecasting, load_system
+from ...projects.files import PROJECT_SUFFIX
 from ...projects.markets import read_record
 from ...projects.project import Design, Project, View
-from ...projects.project_file import SUFFIX, save_project
+from ...projects.project_file import save_project
 from ...projects.sessions.forecast import EXPERT_FIELDS, ForecastSession
 from ...projects.tables import save_columns
 from .. import forecast_wording as wording
@@ -76,7 +77,10 @@ def command(
     require(
         len(files) <= len(EXPERT_FIELDS), "Give at most two experts; `fuzzystudio fuse` joins more into one"
     )
-    require(not output or suffix in (".csv", SUFFIX), f"{output}: give a name that ends in .csv or {SUFFIX}")
+    require(
+        not output or suffix in (".csv", PROJECT_SUFFIX),
+        f"{output}: give a name that ends in .csv or .fuzzy",
+    )
     refuse_overwriting(output, data, *files)
     table = open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
     session = ForecastSession(
@@ -91,7 +95,7 @@ def command(
     comparison = forecast.comparison
     strategy = comparison.shown(strategy)
     fusion = comparison.outcomes[strategy].fusion
-    if output and suffix == SUFFIX:
+    if output and suffix == PROJECT_SUFFIX:
         save_project(project.with_design(Design(fusion.system)), output)
     elif output:
         save_columns(output, forecast.columns())

@@ -8,7 +8,7 @@ import typer
 
 from ...engine.errors import require
 from ...projects import load_system
-from ...projects.files import about
+from ...projects.files import PROJECT_SUFFIX, about
 from ...projects.project import Project
 from ...projects.project_file import load_project
 from ..application import start_qt
@@ -41,7 +41,7 @@ def command(
     owners = {name: spec for spec in workspaces().values() for name in spec.figures}
     require(view in owners, f"There is no view '{view}'; the views are {', '.join(owners)}")
     refuse_overwriting(output, file, data or file)
-    project = load_project(file) if file.suffix.lower() == ".fuzzy" else Project.of(load_system(file))
+    project = load_project(file) if file.suffix.lower() == PROJECT_SUFFIX else Project.of(load_system(file))
     if data:
         project = project.with_table(
             open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)

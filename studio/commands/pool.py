@@ -8,11 +8,11 @@ import typer
 
 from ...engine.errors import require
 from ...engine.pooling import THRESHOLD
-from ...projects.files import about
+from ...projects.files import PROJECT_SUFFIX, about
 from ...projects.panels import read_panel
 from ...projects.pooling import Pooled
 from ...projects.project import Project, View
-from ...projects.project_file import SUFFIX, save_project
+from ...projects.project_file import save_project
 from ...projects.sessions.pooling import PoolingSession, Values
 from ...projects.tables import save_columns
 from .. import forecast_wording as wording
@@ -51,13 +51,16 @@ def command(
     """
     refuse_overwriting(output, data)
     suffix = output.suffix.lower() if output else ""
-    require(not output or suffix in (".csv", SUFFIX), f"{output}: give a name that ends in .csv or {SUFFIX}")
+    require(
+        not output or suffix in (".csv", PROJECT_SUFFIX),
+        f"{output}: give a name that ends in .csv or .fuzzy",
+    )
     table = open_table(data, category=category, ignore=ignore, task=task, encoding=encoding)
     session = PoolingSession(table=1, truth=truth, values=values, threshold=threshold)
     answers = read_panel(table, truth)
     with about(data):
         pooled = Pooled.of(answers, session)
-    if output and suffix == SUFFIX:
+    if output and suffix == PROJECT_SUFFIX:
         save_project(Project(view=View("pooling"), pooling=session).with_table(table, 1), output)
     elif output:
         save_columns(output, pooled.columns())

@@ -15,12 +15,12 @@ from ...engine.control.simulation import Response, beside_pid
 from ...engine.errors import UserError, require
 from ...engine.flags import describe
 from ...engine.model import System
-from ...engine.options import as_text
+from ...engine.options import as_text, parse_settings
 from ...projects.controlling import loop_of
-from ...projects.files import about, replacing
+from ...projects.files import PROJECT_SUFFIX, about, writing
 from ...projects.formats import read_system
 from ...projects.project import Project
-from ...projects.project_file import SUFFIX, load_project
+from ...projects.project_file import load_project
 from ...projects.tables import write_csv
 from ..probe import system_of
 from ..table_options import print_notes, refuse_overwriting
@@ -74,20 +74,20 @@ def command(
             loop = _with_plant(loop, plant).fitted_to(system)
         for text in wires or ():
             loop = _wired(loop, text)
-        for text in settings or ():
-            loop = _with_setting(loop, text)
+        for key, value in parse_settings(settings or ()).items():
+            loop = _with_setting(loop, key, value.strip())
         if drive is not None:
             loop = _driven_by(loop, system, drive)
         fuzzy, pid = beside_pid(system, loop)
     if output:
-        with replacing(output) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+        with writing(output) as stream:
             write_csv(stream, *_steps(fuzzy, pid))
     print_notes(remarks(fuzzy))
     print(json.dumps(_report(fuzzy, pid), indent=2, ensure_ascii=False) if as_json else _as_text(fuzzy, pid))
 
 
 def _project_in(file: Path) -> Project:
-    if file.suffix.lower() == SUFFIX:
+    if file.suffix.lower() == PROJECT_SUFFIX:
         return load_project(file, read_files=False)
     system, notes = read_system(file)
     print_notes(f"{file}: {note}" for note in notes if note.matters)
@@ -148,9 +148,7 @@ def _other_settings(loop: Loop) -> list[str]:
     ]
 
 
-def _with_setting(loop: Loop, text: str) -> Loop:
-    key, sign, value = (part.strip() for part in text.partition("="))
-    require(sign, f"--set takes KEY=VALUE, not '{text}'")
+def _with_setting(loop: Loop, key: str, value: str) -> Loop:
     owners = {
         entry.name: group for group in _groups(loop) for entry in options_of(type(getattr(loop, group)))
     }

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ...engine.errors import require
 from ...engine.learning import DEFAULT_LEARNERS
-from ...engine.options import Value
+from ...engine.options import parse_settings
 from ...engine.runs import Recipe
 from ...engine.training import completed, plan, train
 from ...projects.files import about
@@ -63,7 +62,7 @@ def command(
     rows = table.dataset()
     name = learner or DEFAULT_LEARNERS[rows.task]
     system, remarks = read_system(start) if start else (None, ())
-    recipe = completed(Recipe(name, _parsed(settings or []), seed, system))
+    recipe = completed(Recipe(name, dict(parse_settings(settings or ())), seed, system))
     with about(data):
         expected = plan(rows, recipe)
     reading.print_notes([*table.notes, *(f"{start}: {note}" for note in remarks if note.matters)])
@@ -83,10 +82,3 @@ def command(
         report.print_json(report.as_json(run, table))
     else:
         print(report.as_text(run, table))
-
-
-def _parsed(settings: list[str]) -> dict[str, Value | None]:
-    pairs = [setting.partition("=") for setting in settings]
-    for key, sign, _ in pairs:
-        require(sign, f"--set takes KEY=VALUE, not '{key}'; `fuzzystudio learners` lists the keys")
-    return {key.strip(): value for key, _, value in pairs}

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fuzzystudio.engine.edits.variables import new_system, rename_variable
 from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.model import (
     Compound,
@@ -94,3 +95,10 @@ def test_any_rule_reads_back_whatever_the_names(names, part, weight, negated):
     rule = Rule(all_of(part) if isinstance(part, Condition) else part, (Consequent(0, 2, negated),), weight)
     language = RuleText(replace(system, rules=(rule,)))
     assert language.read(language.write(rule)) == rule
+
+
+@pytest.mark.parametrize(("name", "typed"), [("gas\xa0price", "gas price"), ("gas price", "gas\xa0price")])
+def test_a_no_break_space_in_a_name_is_a_blank(name, typed):
+    system = rename_variable(new_system(), 0, name)
+    rule = RuleText(system).read(f"IF {typed} is high THEN output 1 is low")
+    assert rule.conditions == (Condition(0, 2),)

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...adam import Adam
 from ...arrays import Floats, Integers
 from .rule_base import Examples, RuleBase
 from .search import SHARPNESS
@@ -94,14 +95,12 @@ class _Knots:
         self.held = np.isin(np.arange(len(self.marks)), self.of_corner[sets.pinned[self.members]])
         self.lows = np.where(self.held, self.marks, np.minimum(self.marks, ruler.low)).tolist()
         self.highs = np.where(self.held, self.marks, np.maximum(self.marks, ruler.high)).tolist()
-        self.mean, self.square = np.zeros(len(self.marks)), np.zeros(len(self.marks))
+        self.adam = Adam(len(self.marks), least_slope=1e-6)
 
-    def descend(self, corners: Floats, gradient: Floats, step: int) -> None:
+    def descend(self, corners: Floats, gradient: Floats) -> None:
         """One step of Adam, written into `corners`."""
         slope = np.bincount(self.of_corner.ravel(), gradient[self.members].ravel(), len(self.marks))
-        self.mean += 0.1 * (slope - self.mean)
-        self.square += 0.001 * (slope**2 - self.square)
-        move = RATE * self.mean / (1 - 0.9**step) / (np.sqrt(self.square / (1 - 0.999**step)) + 1e-6)
+        move = RATE * self.adam.step(slope)
         moved = (self.marks - np.where(self.held, 0, move)).tolist()
         self.marks = np.array(spaced(moved, self.gaps, self.lows, self.highs))
         still = self.held | (self.marks == self.first_marks)
@@ -161,10 +160,10 @@ def tune(
     """Yields the rule base and its loss, at the start and after each step."""
     movable = base.used[~base.sets.pinned[base.used]]
     variables = [_Knots(base, owner, rulers[owner]) for owner in np.unique(base.sets.owner[movable]).tolist()]
-    for step in range(1, STEPS + 2) if variables else ():
+    for _ in range(STEPS + 1) if variables else ():
         base = base.copy()
         loss, gradient = loss_and_gradient(base, examples, class_count)
         yield base, loss
         base = base.copy()
         for knots in variables:
-            knots.descend(base.sets.corners, gradient, step)
+            knots.descend(base.sets.corners, gradient)

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from ....engine.errors import UserError, require
 from ....engine.filters.columns import parse_lags
@@ -29,6 +29,7 @@ from ....widgets.controls import (
     tooltip,
 )
 from ....widgets.options_form import FIELD_WIDTH, OptionsForm
+from ....widgets.tick_list import TickList
 from ...document import Change, Document
 
 METHODS = {"enff": "ENFF: neural fuzzy filter", "eann": "EANN: recursive estimator"}
@@ -74,10 +75,7 @@ class SetupPanel(QWidget):
         )
         self.outlier = button("Inject an outlier")
         self.signal = Choice("Signal")
-        self.columns = QListWidget()
-        self.columns.setAccessibleName("Columns")
-        self.columns.setSpacing(1)
-        self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.columns = TickList("Columns")
         self.lags = TextField("Lags", FIELD_WIDTH)
         self.lags.setToolTip(
             tooltip("The signal's own past as inputs: a count such as 3, or a list such as 1, 12, 13")
@@ -142,7 +140,7 @@ class SetupPanel(QWidget):
         self.slider.sliderReleased.connect(self._slide)
         self.parameter.entered.connect(self._enter_parameter)
         self.signal.chosen.connect(self._choose_signal)
-        self.columns.itemChanged.connect(self._tick_columns)
+        self.columns.toggled.connect(lambda: self._tick_columns())
         self.lags.entered.connect(self._enter_lags)
         self.period.changed.connect(lambda period: self._change("Change the period", period=period))
         self.period.refused.connect(self.message.error)
@@ -189,17 +187,9 @@ class SetupPanel(QWidget):
         self._columns_title.setText("Channels" if session.method == "enff" else "Inputs")
         for part in (self._columns_title, self.columns):
             part.setVisible(bool(names))
-        with QSignalBlocker(self.columns):
-            if names != [self.columns.item(i).text() for i in range(self.columns.count())]:
-                self.columns.clear()
-                for name in names:
-                    QListWidgetItem(name, self.columns)
-                line = self.columns.sizeHintForRow(0) + 2 * self.columns.spacing()
-                self.columns.setFixedHeight(min(len(names), LISTED_COLUMNS) * line + 6)
-            for i, name in enumerate(names):
-                self.columns.item(i).setCheckState(
-                    Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked
-                )
+        self.columns.show_names(names, ticked)
+        line = self.columns.sizeHintForRow(0) + 2 * self.columns.spacing()
+        self.columns.setFixedHeight(min(len(names), LISTED_COLUMNS) * line + 6)
 
     def show_parameter(self, value: float) -> None:
         """The slider follows the plant until the user takes hold of it."""
@@ -265,8 +255,5 @@ class SetupPanel(QWidget):
         self._change("Choose the signal", columns=(name,), inputs=inputs)
 
     def _tick_columns(self) -> None:
-        items = (self.columns.item(i) for i in range(self.columns.count()))
-        ticked = tuple(item.text() for item in items if item.checkState() == Qt.CheckState.Checked)
-        self._change(
-            "Choose the columns", **{"columns" if self._session.method == "enff" else "inputs": ticked}
-        )
+        field = "columns" if self._session.method == "enff" else "inputs"
+        self._change("Choose the columns", **{field: self.columns.ticked})

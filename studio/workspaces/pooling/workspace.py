@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget
 
-from ....engine.errors import UserError
 from ....projects import pooling
 from ....projects.panels import LAYOUTS, Answers, read_panel
 from ....projects.pooling import Pooled
@@ -20,7 +19,7 @@ from ....widgets.text_table import TextTable
 from ... import forecast_wording as wording
 from ...document import Document
 from ...engine_thread import EngineThread
-from ...latest_job import LatestJob
+from ...latest_job import LatestAnswer, LatestJob
 from ...saving_columns import ask_and_save
 from ..base import Workspace
 from .figures import show_forecasts, show_intervals, show_returns, source_shown
@@ -44,6 +43,7 @@ class PoolingWorkspace(Workspace):
     def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__(document, engine)
         self.job = LatestJob(engine, self._follow)
+        self.answer = LatestAnswer(engine, self._take)
         self.reset()
         self.setup = SetupPanel(self)
         self.sources, self.intervals = TextTable("Sources"), IntervalPlot()
@@ -67,9 +67,12 @@ class PoolingWorkspace(Workspace):
 
     def reset(self) -> None:
         self.job.reset()
-        self.pooled: Pooled | None = None
-        self._asked: object = None
-        self._source, self._refusal = "", ""
+        self.answer.reset()
+        self._source = ""
+
+    @property
+    def pooled(self) -> Pooled | None:
+        return self.answer.result
 
     def open_file(self, path: Path) -> None:
         self.setup.table.read(path)
@@ -85,29 +88,19 @@ class PoolingWorkspace(Workspace):
         self.setup.refresh(answers)
         session = replace(session, threshold=self.setup.threshold)
         if answers is None:
-            self.pooled, self._asked, self._refusal = None, None, ""
-        elif not self.job.is_busy and self._asked != (answers, session):
-            self._asked = answers, session
-
-            def compute() -> Pooled | str:
-                try:
-                    return Pooled.of(answers, session)
-                except UserError as error:
-                    return str(error)
-
-            self.engine.live(self, compute, lambda result: self._take(answers, result))
+            self.answer.reset()
+        elif not self.job.is_busy:
+            self.answer.ask((answers, session), lambda: Pooled.of(answers, session))
         self.pages.show_state(
             has_table=table is not None,
             has_result=bool(self.pooled),
-            problem=self.job.problem or self._refusal,
+            problem=self.job.problem or self.answer.problem,
         )
 
-    def _take(self, answers: Answers, result: Pooled | str) -> None:
-        if answers is self.job.result:
-            self.pooled, self._refusal = (None, result) if isinstance(result, str) else (result, "")
-            if self.pooled:
-                self._show(self.pooled)
-            self._follow()
+    def _take(self) -> None:
+        if self.pooled:
+            self._show(self.pooled)
+        self._follow()
 
     def _show(self, pooled: Pooled) -> None:
         result = pooled.pool

@@ -73,8 +73,12 @@ class RecipePanel(QWidget):
         return self._forms[name]
 
     @property
+    def _takes_start(self) -> bool:
+        return find_learner(self._picked[self._task]).takes_start
+
+    @property
     def recipe(self) -> Recipe:
-        start = self._project.systems.get(self.start.value)
+        start = self._project.systems.get(self.start.value) if self._takes_start else None
         return Recipe(self._picked[self._task], self.options.values, self.seed.value(), start)
 
     def reset(self) -> None:
@@ -119,6 +123,7 @@ class RecipePanel(QWidget):
         self.changed.emit()
 
     def _show_learner(self) -> None:
+        self.start.setEnabled(self._takes_start)
         suited = [learner for learner in learners().values() if self._task in learner.tasks]
         suited.sort(
             key=lambda learner: (not learner.name.startswith(DEFAULT_LEARNERS[self._task]), learner.name)
