@@ -27,9 +27,9 @@ from sklearn import datasets
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import LinearRegression
 
-from fuzzystudio.engine.folds import make_folds
 from fuzzystudio.engine.learners.anfis import LEARNER
-from fuzzystudio.engine.scoring import error, row_losses
+from fuzzystudio.engine.scores.folds import make_folds
+from fuzzystudio.engine.scores.scoring import error, row_losses
 
 JANG = 0.0015
 PEER = Path(os.environ.get("ANFIS_PEER", "~/.cache/fuzzystudio-anfis")).expanduser() / "bin" / "python"

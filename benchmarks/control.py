@@ -26,8 +26,8 @@ from fuzzystudio.engine.control.quality import quality_of
 from fuzzystudio.engine.control.simulation import matched_pid, simulate, simulate_pid
 from fuzzystudio.engine.kernels import wait_for_kernels
 from fuzzystudio.projects import load_system
-from fuzzystudio.projects.controlling import with_loop
 from fuzzystudio.projects.project import Project
+from fuzzystudio.projects.studies.controlling import with_loop
 
 PD = load_system(Path(__file__).parents[1] / "tests" / "data" / "pd.fis")
 LOOP = Loop(wires=(Wire("e", "error", 3), Wire("de", "rate")), actuator=Actuator(gain=4))

@@ -29,9 +29,9 @@ from random_networks import network_of, pairs, sample, write_columns
 
 from fuzzystudio.engine.graphical.measures import MEASURES
 from fuzzystudio.engine.graphical.queries import beliefs
-from fuzzystudio.projects.dependencies import learned
 from fuzzystudio.projects.examples.fleet import CARS, CAUSES, fleet
 from fuzzystudio.projects.sessions.dependencies import DependenciesSession
+from fuzzystudio.projects.studies.dependencies import learned
 
 HERE = Path(__file__).resolve().parent
 TARGET_SECONDS, TOLERANCE = 5, 1e-8

@@ -5,10 +5,10 @@ import time
 from fuzzystudio.engine.runs import Recipe
 from fuzzystudio.engine.training import fit
 from fuzzystudio.projects.examples import auto_mpg, expert_pool, stock_forecast
-from fuzzystudio.projects.forecasting import forecast_of, with_session
-from fuzzystudio.projects.pooling import pooled_of
+from fuzzystudio.projects.studies.forecasting import forecast_of, with_session
+from fuzzystudio.projects.studies.pooling import pooled_of
 from fuzzystudio.projects.tables import read_table
-from fuzzystudio.studio import forecast_wording as wording
+from fuzzystudio.studio.wording import forecasts as wording
 
 
 def show(title: str, rows: wording.Rows) -> None:

@@ -13,9 +13,9 @@ os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 import numpy as np
 
-from fuzzystudio.engine.folds import make_folds
 from fuzzystudio.engine.learning import find_learner
-from fuzzystudio.engine.scoring import pooled, row_losses
+from fuzzystudio.engine.scores.folds import make_folds
+from fuzzystudio.engine.scores.scoring import pooled, row_losses
 from fuzzystudio.projects.tables import read_table
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "projects" / "examples"

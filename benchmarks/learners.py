@@ -28,11 +28,11 @@ import numpy as np
 from joblib import Parallel, delayed
 from sklearn import dummy, ensemble, linear_model, tree
 
-from fuzzystudio.engine.baselines import TREE_DEPTH, preparation
 from fuzzystudio.engine.errors import UserError
-from fuzzystudio.engine.folds import horizon, make_folds
 from fuzzystudio.engine.learning import learners
-from fuzzystudio.engine.scoring import Size, pooled, row_losses, size_of
+from fuzzystudio.engine.scores.baselines import TREE_DEPTH, preparation
+from fuzzystudio.engine.scores.folds import horizon, make_folds
+from fuzzystudio.engine.scores.scoring import Size, pooled, row_losses, size_of
 from fuzzystudio.projects.tables import read_table
 
 HERE = Path(__file__).resolve().parent

@@ -19,11 +19,11 @@ import numpy as np
 from joblib import Parallel, delayed
 from sklearn import datasets
 
-from fuzzystudio.engine.baselines import baseline_losses
 from fuzzystudio.engine.dataset import Column, Dataset
-from fuzzystudio.engine.folds import make_folds
 from fuzzystudio.engine.learning import find_learner
-from fuzzystudio.engine.scoring import row_losses
+from fuzzystudio.engine.scores.baselines import baseline_losses
+from fuzzystudio.engine.scores.folds import make_folds
+from fuzzystudio.engine.scores.scoring import row_losses
 from fuzzystudio.projects.tables import read_table
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -109,10 +109,8 @@ def main(names):
                 check=True,
             )
             reading, training, cpu, fitted, scored = json.loads(child.stdout)
-            model, verdict = (
-                f"{fitted:.1f}" if fitted else "–",
-                "met" if max(reading, training) < TARGET_MS else "MISSED",
-            )
+            model = f"{fitted:.1f}" if fitted else "–"
+            verdict = "met" if max(reading, training) < TARGET_MS else "MISSED"
             print(
                 f"{name:20}{reading:12.0f}{training:12.0f}{cpu:12.0f}{model:>10}{scored:10.1f}   {verdict}",
                 flush=True,

@@ -14,10 +14,10 @@ from .arrays import Floats
 from .dataset import Column, Dataset
 from .encoding import category_finder, encode_column, is_gap, label
 from .errors import require
-from .folds import MAX_SEED
 from .learning import find_learner
 from .model import Model, System, Variable
 from .options import describe_options
+from .scores.folds import MAX_SEED
 
 
 class FuzzyEstimator(BaseEstimator):

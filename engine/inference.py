@@ -75,10 +75,8 @@ def _run_kernel(
     """Fill in the result by the kernel, then add the rows that it refers back, the fallbacks and the clamps."""
     seen = kernels.run(system, program, rows, result.values, result.flags)
     if seen >= kernels.REFERRED:
-        referred, step = (
-            np.flatnonzero(result.flags.max(axis=1) >= kernels.REFERRED),
-            plan_of(system).block_rows,
-        )
+        referred = np.flatnonzero(result.flags.max(axis=1) >= kernels.REFERRED)
+        step = plan_of(system).block_rows
         for start in range(0, len(referred), step):
             chosen = referred[start : start + step]
             found = _evaluate(Firing(system, rows[chosen]), None)

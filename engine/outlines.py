@@ -78,11 +78,9 @@ def _outline(shape: Shape, span: tuple[float, float]) -> Outline:
 def _from_outline(kind: type, outline: Outline, span: tuple[float, float]) -> Any:
     left, top_left, top_right, right = outline
     least = (span[1] - span[0]) / 50
-    rise, fall, middle = (
-        max(top_left - left, least),
-        max(right - top_right, least),
-        (top_left + top_right) / 2,
-    )
+    rise = max(top_left - left, least)
+    fall = max(right - top_right, least)
+    middle = (top_left + top_right) / 2
     half_left, half_right = top_left - rise / 2, top_right + fall / 2
     centre, half_width = (half_left + half_right) / 2, (half_right - half_left) / 2
     # A set that leans on the range's lower edge falls; any other rises.

@@ -6,7 +6,7 @@ from typing import Literal
 from .dataset import Task
 from .model import Model, System
 from .options import Value
-from .scoring import RuleScore, Score
+from .scores.scoring import RuleScore, Score
 
 
 @dataclass(frozen=True)

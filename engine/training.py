@@ -9,13 +9,13 @@ import numpy as np
 
 from .dataset import Dataset
 from .errors import UserError, require
-from .folds import MIN_ROWS, make_folds
 from .learning import Step, find_learner, last
 from .options import make_options
 from .runs import Moment, Recipe, Run
-from .scoring import rule_scores, score, size_of
+from .scores.cross_validation import cross_validate
+from .scores.folds import MIN_ROWS, make_folds
+from .scores.scoring import rule_scores, score, size_of
 from .sentences import counted
-from .validation import cross_validate
 
 # The twin behind the validation curve takes no more rows than this, so that it barely delays a long run.
 MAX_TWIN_ROWS = 10_000

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from ..engine.errors import UserError
 from ..engine.model import System
-from ..projects.controlling import as_tested
 from ..projects.files import PROJECT_SUFFIX
 from ..projects.formats import Export, Note, c, formats, plan_export
 from ..projects.formats.c.compiler import Check, check
 from ..projects.formats.parts.names import identifier
 from ..projects.formats.parts.notes import names_of
+from ..projects.studies.controlling import as_tested
 from . import dialogs
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from ..engine.model import Output, System
 from ..engine.outlines import as_kind, fit_sketch
 from ..engine.sentences import counted
 from ..engine.shapes import TermShape
-from ..widgets.sets_editor import SetsEditor
+from ..widgets.sets.sets_editor import SetsEditor
 from .document import Document
 from .engine_thread import EngineThread
 from .probe import attached_data

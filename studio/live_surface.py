@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from ..engine.arrays import Floats
 from ..engine.model import Model, System
-from ..engine.surfaces import Surface, sample_surface
-from ..engine.viewpoints import Axes, default_axes
-from ..widgets.controls import Choice, boxed, label, row
+from ..engine.views.surfaces import Surface, sample_surface
+from ..engine.views.viewpoints import Axes, default_axes
+from ..widgets.controls import boxed, label, row
+from ..widgets.fields import Choice
 from .document import Document
 from .engine_thread import EngineThread
 from .probe import as_learned, attached_data

@@ -10,9 +10,9 @@ from ..engine.arrays import Floats
 from ..engine.dataset import Dataset
 from ..engine.errors import UserError
 from ..engine.model import Model, System, Term, fuzzy
-from ..engine.scoring import Size, size_of
+from ..engine.scores.scoring import Size, size_of
 from ..engine.shapes import ClassLabel
-from ..engine.viewpoints import telling_row, typical_row
+from ..engine.views.viewpoints import telling_row, typical_row
 from ..projects.project import Project
 from ..projects.tables import Table
 

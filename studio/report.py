@@ -6,23 +6,23 @@ from contextlib import suppress
 from dataclasses import replace
 from html import escape
 
-from ..engine.assessment import assess
 from ..engine.checks import check
-from ..engine.definition import definition
 from ..engine.errors import UserError
 from ..engine.model import System
+from ..engine.scores.assessment import assess
 from ..engine.sentences import percent, sentences, shown_value
 from ..engine.shapes import CategorySet, Shape
-from ..engine.surfaces import sample_surface
-from ..engine.viewpoints import default_axes, typical_row
+from ..engine.views.definition import definition
+from ..engine.views.surfaces import sample_surface
+from ..engine.views.viewpoints import default_axes, typical_row
 from ..projects.project import Project
 from ..widgets.figure import Figure
-from ..widgets.sets_plot import SetsPlot
-from ..widgets.surface_map import SurfaceMap
-from . import run_wording
+from ..widgets.sets.sets_plot import SetsPlot
+from ..widgets.surfaces.surface_map import SurfaceMap
 from .figure_files import laid_out
 from .live_surface import FINEST
 from .probe import attached_data, system_of
+from .wording import runs as run_wording
 
 MOST_PLOTS = 40
 MOST_ROWS = 200_000

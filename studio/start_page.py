@@ -24,10 +24,8 @@ def thumbnail(curves: Floats, size: QSize = THUMBNAIL, width: float = 2) -> QIco
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for index, heights in enumerate(curves):
-            across, down = (
-                np.linspace(3, size.width() - 3, len(heights)),
-                3 + (size.height() - 6) * (1 - heights),
-            )
+            across = np.linspace(3, size.width() - 3, len(heights))
+            down = 3 + (size.height() - 6) * (1 - heights)
             line = [QPointF(x, y) for x, y in zip(across, down, strict=True)]
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(series_colour(index, 0.14))

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from ..projects.project import Project
 from ..projects.tables import SUFFIXES, Table, reading_table
-from ..widgets.controls import Choice, row, tool
+from ..widgets.controls import row, tool
+from ..widgets.fields import Choice
 from . import dialogs
 from .workspaces.base import Workspace
 

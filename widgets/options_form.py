@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from ..engine.errors import UserError
 from ..engine.options import Option, Value, describe_options
-from .controls import Choice, Message, NumberField, boxed, column, icon, label, row, tool, tooltip
+from .controls import Message, boxed, column, icon, label, row, tool, tooltip
+from .fields import Choice, NumberField
 
 FIELD_WIDTH = 116
 # In other choices, a hyphen stands for a blank.

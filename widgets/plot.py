@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsTextItem
 
 from ..engine.arrays import Floats
+from .controls import shortened
 from .figure import Figure, Numbers
 from .theme import colours
 
@@ -52,10 +53,6 @@ def write(
     painter.setPen(QColor(colour))
     fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
     painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, fitted)
-
-
-def shortened(text: str, most: int = 40) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 class Plot(pg.PlotWidget, Figure):
@@ -205,10 +202,8 @@ class Plot(pg.PlotWidget, Figure):
     def to_values(self, position: QPointF) -> tuple[float, float]:
         (left, right), (bottom, top) = self.view.viewRange()
         area = self.area
-        across, up = (
-            (position.x() - area.left()) / area.width(),
-            (area.bottom() - position.y()) / area.height(),
-        )
+        across = (position.x() - area.left()) / area.width()
+        up = (area.bottom() - position.y()) / area.height()
         return left + across * (right - left), bottom + up * (top - bottom)
 
     def paint_over(self, painter: QPainter) -> None:

@@ -12,7 +12,7 @@ from ..errors import require
 from ..inference import infer, trace
 from ..model import System
 from ..options import option
-from ..scoring import pooled, row_losses, scores_classes
+from ..scores.scoring import pooled, row_losses, scores_classes
 from .genome import Genome
 
 # Individuals are judged on a sample of at most this many rows. Reported errors are those of all rows.

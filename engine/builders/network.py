@@ -9,8 +9,8 @@ import numpy as np
 from ..arrays import Floats
 from ..dataset import Column, Dataset
 from ..errors import require
-from ..folds import make_folds
 from ..model import Term
+from ..scores.folds import make_folds
 from ..shapes import Points
 from .labelled import Labelled
 

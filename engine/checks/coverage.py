@@ -8,7 +8,7 @@ from ..flags import Flag, has
 from ..inference import infer
 from ..model import System
 from ..shapes import ClassLabel
-from ..surfaces import random_rows
+from ..views.surfaces import random_rows
 from .findings import Finding
 from .regions import MAX_HOLES, Regions, Stretch, TooIntricate
 

@@ -16,7 +16,7 @@ from ..model import Condition, Consequent, Rule, System, Variable, all_of
 from ..outlines import tidied
 from ..sentences import number, sentence, term_name
 from ..shapes import CategorySet, Cosine, Points, Shape, TermShape, Trapezoid, Triangle
-from ..surfaces import random_rows
+from ..views.surfaces import random_rows
 from .findings import Finding
 from .regions import Stretch
 

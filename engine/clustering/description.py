@@ -6,11 +6,11 @@ from typing import get_args
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..assessment import spread_over
 from ..columns import varies
 from ..dataset import Column
 from ..errors import require
 from ..model import System
+from ..scores.assessment import spread_over
 from ..sentences import sentences, term_name
 from .analysis import Analysis
 from .projection import TWIN_OVERLAP, Projection, Shadows, project

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..model import Output, System, Term, Variable
-from ..rule_text import RuleText
+from ..rule_forms.text import RuleText
 from ..shapes import Singleton, Triangle
 
 _LEVELS = {"low": 0.0, "medium": 0.5, "high": 1.0}

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..network import Layer, Link, Network, Node
 from ..sentences import number
+from ..views.network_diagram import Layer, Link, Network, Node
 from .enff import VIEWS
 from .knowledge import LEVEL_MEANINGS, LEVELS
 from .trace import Stretch

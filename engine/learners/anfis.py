@@ -7,10 +7,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from .. import scoring
 from ..dataset import Dataset
 from ..learning import Learner, Step
 from ..model import System
+from ..scores import scoring
 from ..sentences import counted
 from .anfis_parts import layouts, optimisers
 from .anfis_parts.bridges import bridges_for

@@ -11,7 +11,7 @@ from ..errors import require
 from ..learning import Learner, Step, find_learner, last
 from ..model import System, fuzzy
 from ..options import option
-from ..scoring import error, scores_classes
+from ..scores.scoring import error, scores_classes
 from ..sentences import counted
 from .shared_parts.sampling import sample_rows
 

@@ -13,7 +13,7 @@ from ..model import System
 from ..neural.activations import ACTIVATIONS, Activation
 from ..neural.network import Layer, NeuralNetwork
 from ..options import option
-from ..scoring import row_losses
+from ..scores.scoring import row_losses
 from ..sentences import counted
 from .shared_parts.networks import Wiring, shown_epochs
 from .shared_parts.reporting import Reporter

@@ -11,7 +11,7 @@ from ..forecasting.vocabulary import as_weighted, table_vocabulary
 from ..learning import Learner, Step
 from ..model import System
 from ..options import option
-from ..scoring import error
+from ..scores.scoring import error
 from ..sentences import counted, number
 
 # The notes give the weights of this many of the user's own rules.

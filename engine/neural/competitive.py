@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..assessment import spread_over
 from ..dataset import Column
 from ..errors import require
 from ..options import option
+from ..scores.assessment import spread_over
 
 MAX_ROWS = 1000
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.model import System, Variable
-from ...engine.rule_text import RuleText
+from ...engine.rule_forms.text import RuleText
 
 
 def with_rules(system: System, *texts: str) -> System:

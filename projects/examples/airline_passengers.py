@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...engine.arrays import Floats
-from ..filtering import run_through, with_record, with_run_saved, with_session
 from ..project import Project, View
+from ..studies.filtering import run_through, with_record, with_run_saved, with_session
 from ..tables import read_table
 from . import FOLDER, Example
 

@@ -5,8 +5,15 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.control.nefcon import NefconOptions
 from ...engine.learning import last
-from ..controlling import episodes_of, examination, lesson_so_far, with_lesson, with_session, with_source
 from ..project import Project, View
+from ..studies.controlling import (
+    episodes_of,
+    examination,
+    lesson_so_far,
+    with_lesson,
+    with_session,
+    with_source,
+)
 from . import Example
 
 

@@ -9,8 +9,8 @@ from ...engine.arrays import Floats
 from ...engine.control.loop import Actuator, Loop, Pid, Wire
 from ...engine.model import Condition, Consequent, Output, Rule, System, Term, Variable, all_of
 from ...engine.shapes import Triangle
-from ..controlling import with_loop
 from ..project import Project, View
+from ..studies.controlling import with_loop
 from . import Example
 
 NAMES = ("NB", "NM", "NS", "ZE", "PS", "PM", "PB")

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ...engine.arrays import Floats
-from ..dependencies import learned
 from ..project import Project, View
 from ..sessions.dependencies import DependenciesSession
+from ..studies.dependencies import learned
 from ..tables import Table, table_from_columns
 from . import Example
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...engine.arrays import Floats
-from ..controlling import with_gearbox
 from ..project import Project, View
+from ..studies.controlling import with_gearbox
 from . import Example
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.forecasting.vocabulary import forecast_vocabulary
-from ..forecasting import with_expert, with_session
 from ..project import Project, View
+from ..studies.forecasting import with_expert, with_session
 from ..tables import read_table
 from . import FOLDER, Example
 from ._drawing import with_rules

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from ...engine.clustering.description import DescriptionOptions
 from ...engine.clustering.options import ClusterOptions
 from ...engine.errors import require
-from ...engine.folds import MAX_SEED
 from ...engine.options import make_options
+from ...engine.scores.folds import MAX_SEED
 from . import Session
 
 

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QLayout, QStackedLayout
 
 from ...projects.tables import Table, reading_table
-from ...widgets.controls import Choice, boxed, button, empty_view, tool
+from ...widgets.controls import boxed, button, empty_view, tool
+from ...widgets.fields import Choice
 from ..document import Document
 from ..engine_thread import EngineThread
 from ..table_choice import ask_for_table

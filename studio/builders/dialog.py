@@ -8,9 +8,9 @@ from ...engine.builders.placing import Placement, check_takes_sets, place
 from ...engine.errors import UserError
 from ...engine.model import System
 from ...engine.sentences import number
-from ...widgets.controls import Choice, Message, button, column, icon, label, panel, row, tool
+from ...widgets.controls import Message, button, column, icon, label, panel, row, shortened, tool
+from ...widgets.fields import Choice
 from ...widgets.figure import SaveRequest
-from ...widgets.plot import shortened
 from ..document import Document
 from ..engine_thread import EngineThread
 from ..manual import Manual

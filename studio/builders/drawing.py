@@ -11,8 +11,8 @@ from ...engine.model import System, Variable
 from ...engine.outlines import fit_sketch
 from ...engine.shapes import TermShape
 from ...widgets.controls import column, label, row, tool
-from ...widgets.sets_editor import SetsEditor
-from ...widgets.term_form import TermForm
+from ...widgets.sets.sets_editor import SetsEditor
+from ...widgets.sets.term_form import TermForm
 from ..document import Document
 from ..engine_thread import EngineThread
 from .way import Draft, Way

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from ...engine import formula
 from ...engine.builders.formulas import formula_sets
-from ...engine.handles import on_grid, round_step
 from ...engine.sentences import number
-from ...widgets.controls import Choice, NumberField, column, label, row, tooltip
+from ...engine.views.handles import on_grid, round_step
+from ...widgets.controls import column, label, row, tooltip
+from ...widgets.fields import Choice, NumberField
 from ..document import Document
 from ..engine_thread import EngineThread
 from .way import Draft, Way

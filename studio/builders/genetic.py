@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QProgressBar, QSpinBox
 from ...engine.builders.evolution import Generation, GeneticOptions, evolve, tunable
 from ...engine.dataset import Dataset
 from ...engine.errors import require
-from ...engine.folds import make_folds
 from ...engine.model import System
 from ...engine.options import describe_options
-from ...engine.scoring import error, scores_classes
+from ...engine.scores.folds import make_folds
+from ...engine.scores.scoring import error, scores_classes
 from ...engine.sentences import counted, number
 from ...projects.tables import Table
 from ...widgets.controls import boxed, button, label, row, tooltip
-from ...widgets.history_plot import HistoryPlot
+from ...widgets.learning.history_plot import HistoryPlot
 from ..document import Document
 from ..engine_thread import EngineThread, Job
 from ..probe import data_for

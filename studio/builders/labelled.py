@@ -15,7 +15,8 @@ from ...engine.errors import require
 from ...engine.sentences import counted, number
 from ...projects.tables import Table
 from ...projects.tables.roles import has_class_values
-from ...widgets.controls import Choice, label, row
+from ...widgets.controls import label, row
+from ...widgets.fields import Choice
 from ..document import Document
 from ..engine_thread import EngineThread
 from ..latest_job import LatestJob

@@ -8,11 +8,12 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.builders.ranking import MAX_ITEMS, rank_degrees, ranked_values
 from ...engine.errors import UserError, require
-from ...engine.handles import on_grid, round_step
 from ...engine.model import Term
 from ...engine.shapes import CategorySet
-from ...widgets.controls import TextField, boxed, column, label, read_number, row
-from ...widgets.matrix_editor import MatrixEditor
+from ...engine.views.handles import on_grid, round_step
+from ...widgets.controls import boxed, column, label, row
+from ...widgets.explore.matrix_editor import MatrixEditor
+from ...widgets.fields import TextField, read_number
 from ..document import Document
 from ..engine_thread import EngineThread
 from .way import Draft, Way

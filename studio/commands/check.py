@@ -9,8 +9,8 @@ from ...engine.checks import Finding, check
 from ...engine.model import System
 from ...engine.sentences import counted
 from ...projects.formats import read_system
-from ..run_report import print_json
-from ..table_options import print_notes
+from ..command_parts.run_report import print_json
+from ..command_parts.table_options import print_notes
 
 
 def command(

@@ -15,14 +15,14 @@ from ...engine.errors import require
 from ...engine.learning import last
 from ...engine.options import make_options
 from ...engine.sentences import counted, number
-from ...projects.clustering import clustering, known_classes, usable_columns, write_memberships
 from ...projects.files import PROJECT_SUFFIX, about
 from ...projects.project import Project, View
 from ...projects.project_file import save_project
 from ...projects.sessions.clustering import ClusteringSession
-from .. import cluster_wording as words
-from .. import run_report as report
-from .. import table_options as reading
+from ...projects.studies.clustering import clustering, known_classes, usable_columns, write_memberships
+from ..command_parts import run_report as report
+from ..command_parts import table_options as reading
+from ..wording import clusters as words
 
 
 def command(

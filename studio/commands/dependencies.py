@@ -18,14 +18,14 @@ from ...engine.graphical.network import DependencyNetwork
 from ...engine.graphical.queries import Beliefs, beliefs, shortfall
 from ...engine.options import make_options
 from ...engine.sentences import counted
-from ...projects.dependencies import learned
 from ...projects.files import PROJECT_SUFFIX, about
 from ...projects.project import Project, View
 from ...projects.project_file import save_project
 from ...projects.sessions.dependencies import DependenciesSession
+from ...projects.studies.dependencies import learned
 from ...projects.tables import Table
-from .. import run_report as report
-from .. import table_options as reading
+from ..command_parts import run_report as report
+from ..command_parts import table_options as reading
 
 
 def command(

@@ -13,7 +13,15 @@ from ...engine.model import fuzzy
 from ...projects import FormatWarning, load_system
 from ...projects.files import writing
 from ...projects.tables import write_predictions
-from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
+from ..command_parts.table_options import (
+    Category,
+    Encoding,
+    Ignore,
+    Task,
+    open_table,
+    print_notes,
+    refuse_overwriting,
+)
 
 
 def command(

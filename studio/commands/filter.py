@@ -19,10 +19,18 @@ from ...engine.model import fuzzy
 from ...engine.options import make_options, parse_settings
 from ...projects import load_system
 from ...projects.files import about, writing
-from ...projects.filtering import usual_signal
 from ...projects.row_stream import RowStream
+from ...projects.studies.filtering import usual_signal
 from ...projects.tables import Table, write_beside, write_csv
-from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
+from ..command_parts.table_options import (
+    Category,
+    Encoding,
+    Ignore,
+    Task,
+    open_table,
+    print_notes,
+    refuse_overwriting,
+)
 
 
 def _option(flag: str, metavar: str, meaning: str) -> Any:

@@ -11,16 +11,25 @@ from ...engine.forecasting.investing import Reading
 from ...engine.forecasting.strategies import DEFAULT_STRATEGY, Comparison, Strategy
 from ...engine.model import System, fuzzy
 from ...engine.options import parse_settings
-from ...projects import forecasting, load_system
+from ...projects import load_system
 from ...projects.files import PROJECT_SUFFIX
-from ...projects.markets import read_record
 from ...projects.project import Design, Project, View
 from ...projects.project_file import save_project
 from ...projects.sessions.forecast import EXPERT_FIELDS, ForecastSession
+from ...projects.studies import forecasting
+from ...projects.studies.markets import read_record
 from ...projects.tables import save_columns
-from .. import forecast_wording as wording
-from ..run_report import AsJson, print_json
-from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
+from ..command_parts.run_report import AsJson, print_json
+from ..command_parts.table_options import (
+    Category,
+    Encoding,
+    Ignore,
+    Task,
+    open_table,
+    print_notes,
+    refuse_overwriting,
+)
+from ..wording import forecasts as wording
 
 
 def command(

@@ -10,8 +10,8 @@ from ...engine.forecasting.fusion import fuse
 from ...engine.model import fuzzy
 from ...engine.sentences import sentences
 from ...projects import FormatWarning, load_system, save_system
-from ..run_report import AsJson, print_json
-from ..table_options import print_notes, refuse_overwriting
+from ..command_parts.run_report import AsJson, print_json
+from ..command_parts.table_options import print_notes, refuse_overwriting
 
 _SYSTEM = "A system (.fis, .fcl, .fll) or a .fuzzy project."
 

@@ -8,7 +8,7 @@ import typer
 
 from ...engine.learning import DEFAULT_LEARNERS, Learner, find_learner, learners
 from ...engine.options import Option, as_text, describe_options
-from ..run_report import AsJson, print_json
+from ..command_parts.run_report import AsJson, print_json
 
 
 def command(

@@ -12,7 +12,7 @@ from ...projects.files import PROJECT_SUFFIX, about
 from ...projects.project import Project
 from ...projects.project_file import load_project
 from ..application import start_qt
-from ..table_options import Category, Encoding, Ignore, Task, open_table, refuse_overwriting
+from ..command_parts.table_options import Category, Encoding, Ignore, Task, open_table, refuse_overwriting
 
 
 def command(

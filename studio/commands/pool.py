@@ -9,15 +9,23 @@ import typer
 from ...engine.errors import require
 from ...engine.pooling import THRESHOLD
 from ...projects.files import PROJECT_SUFFIX, about
-from ...projects.panels import read_panel
-from ...projects.pooling import Pooled
 from ...projects.project import Project, View
 from ...projects.project_file import save_project
 from ...projects.sessions.pooling import PoolingSession, Values
+from ...projects.studies.panels import read_panel
+from ...projects.studies.pooling import Pooled
 from ...projects.tables import save_columns
-from .. import forecast_wording as wording
-from ..run_report import AsJson, print_json
-from ..table_options import Category, Encoding, Ignore, Task, open_table, print_notes, refuse_overwriting
+from ..command_parts.run_report import AsJson, print_json
+from ..command_parts.table_options import (
+    Category,
+    Encoding,
+    Ignore,
+    Task,
+    open_table,
+    print_notes,
+    refuse_overwriting,
+)
+from ..wording import forecasts as wording
 
 
 def command(

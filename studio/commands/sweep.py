@@ -8,12 +8,12 @@ import typer
 
 from ...engine.dataset import Task
 from ...engine.errors import UserError
+from ...engine.scores.cross_validation import Verdict
 from ...engine.sweep import Sweep, recipe_label, sweep
-from ...engine.validation import Verdict
 from ...projects.files import about
-from .. import run_report as report
-from .. import run_wording as words
-from .. import table_options as reading
+from ..command_parts import run_report as report
+from ..command_parts import table_options as reading
+from ..wording import runs as words
 
 CONNECT_SECONDS = 10
 

@@ -11,8 +11,8 @@ from ...engine.runs import Recipe
 from ...engine.training import completed, plan, train
 from ...projects.files import about
 from ...projects.formats import read_system
-from .. import run_report as report
-from .. import table_options as reading
+from ..command_parts import run_report as report
+from ..command_parts import table_options as reading
 
 
 def command(

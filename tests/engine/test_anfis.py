@@ -27,7 +27,7 @@ from fuzzystudio.engine.learners.anfis import LEARNER
 from fuzzystudio.engine.learning import last
 from fuzzystudio.engine.options import make_options
 from fuzzystudio.engine.runs import Recipe
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scores.scoring import error
 from fuzzystudio.engine.sentences import sentences
 from fuzzystudio.engine.training import fit
 from fuzzystudio.projects.tables import read_table

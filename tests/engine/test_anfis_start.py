@@ -12,7 +12,7 @@ from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.learners.anfis import LEARNER
 from fuzzystudio.engine.learning import last
 from fuzzystudio.engine.model import Condition, Consequent, Output, Rule, System, Term, Variable, all_of
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scores.scoring import error
 from fuzzystudio.engine.shapes import CategorySet, Formula, Gaussian, Polynomial, Singleton
 from fuzzystudio.projects import load_system
 

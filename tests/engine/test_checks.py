@@ -23,7 +23,7 @@ from fuzzystudio.engine.model import (
     Variable,
     all_of,
 )
-from fuzzystudio.engine.rule_text import RuleText
+from fuzzystudio.engine.rule_forms.text import RuleText
 from fuzzystudio.engine.shapes import CategorySet, Gaussian, Points, Trapezoid, Triangle
 from fuzzystudio.projects import load_system
 

@@ -14,7 +14,7 @@ from fuzzystudio.engine.clustering.validity import suggested
 from fuzzystudio.engine.dataset import Column
 from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.learning import last
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scores.scoring import error
 from fuzzystudio.engine.sentences import sentences
 
 METHODS = "c-means", "gustafson-kessel", "gath-geva"

@@ -10,9 +10,9 @@ from fuzzystudio.engine import formula
 from fuzzystudio.engine.control.rational import read_transfer_function
 from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.polynomial_text import read_polynomial
-from fuzzystudio.engine.rule_blocks import pasted
-from fuzzystudio.engine.rule_script import RuleScript
-from fuzzystudio.engine.rule_text import RuleText, RuleTextError
+from fuzzystudio.engine.rule_forms.blocks import pasted
+from fuzzystudio.engine.rule_forms.script import RuleScript
+from fuzzystudio.engine.rule_forms.text import RuleText, RuleTextError
 from fuzzystudio.engine.shapes import Polynomial
 from fuzzystudio.projects.examples import tipper
 

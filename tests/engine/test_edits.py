@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from fuzzystudio.engine.edits import rules, terms, variables
 from fuzzystudio.engine.edits.partition import with_neighbours
 from fuzzystudio.engine.errors import UserError
-from fuzzystudio.engine.handles import dragged, handles
 from fuzzystudio.engine.model import Condition, Consequent, Output, Rule, System, Term, Variable, all_of
 from fuzzystudio.engine.outlines import converted, even_partition, fit_sketch
 from fuzzystudio.engine.polynomial_text import read_polynomial, write_polynomial
@@ -27,6 +26,7 @@ from fuzzystudio.engine.shapes import (
     Trapezoid,
     Triangle,
 )
+from fuzzystudio.engine.views.handles import dragged, handles
 from fuzzystudio.projects.examples import tipper
 
 TIPPER = tipper.build().system

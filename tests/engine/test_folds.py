@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fuzzystudio.engine.baselines import baseline_losses
 from fuzzystudio.engine.dataset import Column, Dataset
-from fuzzystudio.engine.folds import make_folds
+from fuzzystudio.engine.scores.baselines import baseline_losses
+from fuzzystudio.engine.scores.folds import make_folds
 
 
 def classes(codes):

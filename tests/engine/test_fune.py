@@ -9,7 +9,7 @@ from rule_learning import classes, example, final
 from fuzzystudio.engine.learners.fune_parts.network import Network, Terms, soft_min
 from fuzzystudio.engine.learners.fune_parts.search import candidates
 from fuzzystudio.engine.neural.activations import sigmoid
-from fuzzystudio.engine.scoring import rule_scores
+from fuzzystudio.engine.scores.scoring import rule_scores
 from fuzzystudio.engine.sentences import sentences
 
 

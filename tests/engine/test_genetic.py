@@ -16,7 +16,7 @@ from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.inference import infer
 from fuzzystudio.engine.learning import find_learner
 from fuzzystudio.engine.model import Condition, Consequent, Output, Rule, System, Term, Variable, all_of
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scores.scoring import error
 from fuzzystudio.engine.shapes import (
     CategorySet,
     ClassLabel,

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from rule_learning import classes, example, final, numbers
 
-from fuzzystudio.engine.comparison import surface_difference
 from fuzzystudio.engine.dataset import Column, Dataset
 from fuzzystudio.engine.edits.terms import change_term, reshape
 from fuzzystudio.engine.learners.hyperbox_parts.boxes import Growth
 from fuzzystudio.engine.learning import find_learner
 from fuzzystudio.engine.rule_boxes import core_name
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scores.scoring import error
 from fuzzystudio.engine.sentences import sentences
 from fuzzystudio.engine.shapes import LeftShoulder
-from fuzzystudio.engine.surfaces import sample_surface
+from fuzzystudio.engine.views.comparison import surface_difference
+from fuzzystudio.engine.views.surfaces import sample_surface
 
 XOR = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]), [0, 1, 1, 0]
 

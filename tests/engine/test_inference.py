@@ -168,10 +168,8 @@ def test_matlab_mode():
     either = (
         Rule(any_of(Condition(0, 2 * end), Condition(1, end)), (Consequent(0, 2 * end),)) for end in (0, 1)
     )
-    tipper, rows = (
-        System("tipper", (service, food), (tip,), (*either, rule({0: 1}, 1))),
-        [[2, 1], [4, 5], [7, 8]],
-    )
+    tipper = System("tipper", (service, food), (tip,), (*either, rule({0: 1}, 1)))
+    rows = [[2, 1], [4, 5], [7, 8]]
     assert answers(tipper, rows)[0] == approx([7.0151, 14.4530, 20.3445], abs=5e-5)
     assert answers(replace(tipper, samples=101), rows)[0] == approx([7.0169, 14.4585, 20.3414], abs=5e-5)
     for system in gap(), with_output(gap(), terms=terms(Singleton(1), Singleton(2)), **SUGENO):

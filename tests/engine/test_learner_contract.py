@@ -11,7 +11,7 @@ from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.learning import learners
 from fuzzystudio.engine.model import System
 from fuzzystudio.engine.options import describe_options, make_options
-from fuzzystudio.engine.scoring import error, size_of
+from fuzzystudio.engine.scores.scoring import error, size_of
 
 CASES = [(name, task) for name, learner in learners().items() for task in learner.tasks]
 # Learners run with their defaults, unless those are slow.

@@ -22,7 +22,7 @@ from fuzzystudio.engine.learners.nefclass_parts.sets import (
 )
 from fuzzystudio.engine.learners.shared_parts.sampling import sample_rows
 from fuzzystudio.engine.learning import find_learner
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scores.scoring import error
 from fuzzystudio.engine.sentences import sentences
 from fuzzystudio.projects.tables import read_table
 

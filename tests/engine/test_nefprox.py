@@ -12,7 +12,7 @@ from fuzzystudio.engine.inference import infer
 from fuzzystudio.engine.learning import find_learner, last
 from fuzzystudio.engine.model import Output, System, Term, Variable
 from fuzzystudio.engine.runs import Recipe
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scores.scoring import error
 from fuzzystudio.engine.sentences import sentences
 from fuzzystudio.engine.shapes import Triangle
 from fuzzystudio.engine.training import train

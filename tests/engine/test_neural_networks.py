@@ -21,7 +21,7 @@ from fuzzystudio.engine.neural.competitive import CompetitionOptions, compete
 from fuzzystudio.engine.neural.network import InputUnit, Layer, NeuralNetwork, Scale
 from fuzzystudio.engine.neural.text import network_equations
 from fuzzystudio.engine.runs import Recipe
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scores.scoring import error
 from fuzzystudio.engine.training import fit
 from fuzzystudio.projects.tables import read_table
 
@@ -121,11 +121,9 @@ def test_a_3_4_2_network_has_26_parameters():
 @pytest.mark.parametrize("widths", [(3, 4, 2), (3, 4, 3, 2)])
 def test_gradients_match_finite_differences(hidden, last, loss, widths):
     random = np.random.default_rng(1)
-    rows, targets, shares = (
-        random.normal(size=(9, 3)),
-        np.eye(2)[random.integers(2, size=9)],
-        random.random(9),
-    )
+    rows = random.normal(size=(9, 3))
+    targets = np.eye(2)[random.integers(2, size=9)]
+    shares = random.random(9)
     objective = Objective(widths, (*[hidden] * (len(widths) - 2), last), loss, 0.02, rows, targets, shares)
     vector = random.normal(size=len(objective.glorot(random)))
     nudges = 1e-6 * np.eye(len(vector))

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from rule_learning import example
 
-from fuzzystudio.engine.folds import make_folds
 from fuzzystudio.engine.learning import find_learner
-from fuzzystudio.engine.scoring import row_losses
+from fuzzystudio.engine.scores.folds import make_folds
+from fuzzystudio.engine.scores.scoring import row_losses
 
 
 def losses(learner, data):

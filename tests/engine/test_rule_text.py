@@ -18,7 +18,7 @@ from fuzzystudio.engine.model import (
     all_of,
     any_of,
 )
-from fuzzystudio.engine.rule_text import RuleText, RuleTextError
+from fuzzystudio.engine.rule_forms.text import RuleText, RuleTextError
 from fuzzystudio.engine.shapes import Triangle
 from fuzzystudio.projects.examples import tipper
 

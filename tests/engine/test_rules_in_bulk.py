@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from places import DATA
 
-from fuzzystudio.engine.counterfactuals import smallest_change
-from fuzzystudio.engine.diagram import diagram_of
 from fuzzystudio.engine.edits.rules import add_all_combinations
 from fuzzystudio.engine.edits.sugeno import to_sugeno
 from fuzzystudio.engine.edits.variables import add_input, change_output_kind, new_system
 from fuzzystudio.engine.errors import UserError
-from fuzzystudio.engine.rule_blocks import list_block, matrix_block, pasted
-from fuzzystudio.engine.rule_matrix import Matrix
-from fuzzystudio.engine.rule_script import RuleScript
-from fuzzystudio.engine.rule_text import RuleText
+from fuzzystudio.engine.rule_forms.blocks import list_block, matrix_block, pasted
+from fuzzystudio.engine.rule_forms.matrix import Matrix
+from fuzzystudio.engine.rule_forms.script import RuleScript
+from fuzzystudio.engine.rule_forms.text import RuleText
 from fuzzystudio.engine.sentences import sentences
+from fuzzystudio.engine.views.counterfactuals import smallest_change
+from fuzzystudio.engine.views.inference_diagram import diagram_of
 from fuzzystudio.projects import load_system
 
 TIP, PD, BASE = (load_system(DATA / f"{name}.fis") for name in ("tip", "pd", "base"))
@@ -136,9 +136,7 @@ def test_the_smallest_change_matches_a_fine_grid():
 
 
 def test_a_tie_goes_to_the_narrower_rule():
-    broad, narrow = (
-        "IF service is great THEN tip is low",
-        "IF service is great AND food is tasty THEN tip is high",
-    )
+    broad = "IF service is great THEN tip is low"
+    narrow = "IF service is great AND food is tasty THEN tip is high"
     system = with_rules(change_output_kind(TIP, 0, "classes"), broad, narrow)
     assert system.evaluate([[10, 10], [10, 9]])[:, 0].tolist() == ["high", "low"]

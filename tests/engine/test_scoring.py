@@ -7,7 +7,7 @@ from places import DATA
 from fuzzystudio.engine.dataset import Column, Dataset
 from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.model import Condition, Consequent, Output, Rule, System, Term, Variable, all_of
-from fuzzystudio.engine.scoring import error, rule_scores, score
+from fuzzystudio.engine.scores.scoring import error, rule_scores, score
 from fuzzystudio.engine.shapes import ClassLabel, Triangle
 from fuzzystudio.projects import load_system
 

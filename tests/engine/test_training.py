@@ -7,10 +7,10 @@ from places import EXAMPLES
 
 from fuzzystudio.engine.dataset import Column
 from fuzzystudio.engine.errors import UserError
-from fuzzystudio.engine.folds import make_folds
 from fuzzystudio.engine.learning import find_learner, last
 from fuzzystudio.engine.runs import Recipe
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scores.folds import make_folds
+from fuzzystudio.engine.scores.scoring import error
 from fuzzystudio.engine.sweep import compare, sweep
 from fuzzystudio.engine.training import fit, reproduce, train
 from fuzzystudio.projects.tables import read_table

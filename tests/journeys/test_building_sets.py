@@ -10,7 +10,7 @@ from typing_cells import type_cell
 
 from fuzzystudio.engine.edits.variables import add_input, remove_variable, rename_variable
 from fuzzystudio.engine.model import System, Variable
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scores.scoring import error
 from fuzzystudio.engine.sentences import sentences
 from fuzzystudio.engine.shapes import Triangle
 from fuzzystudio.projects.examples import evolved_sets, tipper

@@ -6,9 +6,9 @@ from driving import choose, click, click_tab, drag, go_to, let_go, settle, type_
 
 from fuzzystudio.engine.control.quality import quality_of
 from fuzzystudio.engine.control.simulation import simulate
-from fuzzystudio.projects.controlling import loop_of, with_loop
 from fuzzystudio.projects.examples import examples
 from fuzzystudio.projects.project_file import load_project, save_project
+from fuzzystudio.projects.studies.controlling import loop_of, with_loop
 from fuzzystudio.studio.figure_files import laid_out
 from fuzzystudio.studio.workspaces.base import workspaces
 

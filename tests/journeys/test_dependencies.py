@@ -6,8 +6,8 @@ from places import EXAMPLES
 from PySide6.QtCore import QPoint, QPointF, Qt
 from random_networks import sample, write_columns
 
-from fuzzystudio.projects.dependencies import learning
 from fuzzystudio.projects.examples import examples
+from fuzzystudio.projects.studies.dependencies import learning
 from fuzzystudio.studio.engine_thread import Rest
 
 

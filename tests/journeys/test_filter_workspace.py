@@ -8,11 +8,11 @@ from PySide6.QtCore import QPoint, Qt
 from fuzzystudio.engine.edits.terms import remove_terms
 from fuzzystudio.engine.edits.variables import add_input
 from fuzzystudio.engine.filters.enff import Enff
-from fuzzystudio.projects.filtering import run_through, with_run_saved
 from fuzzystudio.projects.project import Project
 from fuzzystudio.projects.project_file import save_project
+from fuzzystudio.projects.studies.filtering import run_through, with_run_saved
 from fuzzystudio.studio.workspaces.filter import WORKSPACE
-from fuzzystudio.widgets.series_plot import tick_names
+from fuzzystudio.widgets.signals.series_plot import tick_names
 
 
 def samples(space):

@@ -95,10 +95,10 @@ def test_a_learned_function_shows_its_fit_residuals_layers_and_equations(window)
     inspect = inspect_example(window, "auto_mpg")
     views, system = inspect.views, window.document.system
     data = window.document.project.attached_table.dataset()
-    predicted, actual = (
-        system.evaluate([[*row[:-1], system.inputs[-1].categories[int(row[-1])]] for row in data.rows])[:, 0],
-        data.targets[0].values,
-    )
+    predicted = system.evaluate(
+        [[*row[:-1], system.inputs[-1].categories[int(row[-1])]] for row in data.rows]
+    )[:, 0]
+    actual = data.targets[0].values
     assert float(inspect.score.text().removeprefix("RMSE ")) == pytest.approx(
         np.sqrt(np.mean((predicted - actual) ** 2)), rel=1e-3
     )

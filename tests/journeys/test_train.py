@@ -7,8 +7,8 @@ import pytest
 from driving import choose, click, click_cell, click_tab, drop, go_to, settle, type_in, wait_until
 from places import DATA, EXAMPLES
 
-from fuzzystudio.engine import validation
 from fuzzystudio.engine.learning import learners
+from fuzzystudio.engine.scores import cross_validation as validation
 from fuzzystudio.engine.sentences import sentences
 from fuzzystudio.projects import load_system
 from fuzzystudio.projects.project import Project

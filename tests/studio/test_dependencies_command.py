@@ -5,10 +5,10 @@ import pytest
 from places import EXAMPLES
 
 from fuzzystudio.engine.graphical.measures import MEASURES
-from fuzzystudio.projects.dependencies import fingerprint, learned
 from fuzzystudio.projects.examples.fleet import CAUSES, fleet
 from fuzzystudio.projects.project_file import load_project, save_project
 from fuzzystudio.projects.sessions.dependencies import DependenciesSession
+from fuzzystudio.projects.studies.dependencies import fingerprint, learned
 
 PLANTED = [[cause, part] for part, causes in CAUSES.items() for cause in causes]
 IRIS = EXAMPLES / "iris.csv"

@@ -5,9 +5,10 @@ import pytest
 from markets import FOLLOWS, TRUTHS, WRONG, expert, write_panel, write_prices
 from places import DATA
 
-from fuzzystudio.projects import forecasting, load_system, save_system
-from fuzzystudio.projects.pooling import pooled_of
+from fuzzystudio.projects import load_system, save_system
 from fuzzystudio.projects.project_file import load_project
+from fuzzystudio.projects.studies import forecasting
+from fuzzystudio.projects.studies.pooling import pooled_of
 
 QUICK = "--set", "epochs=10"
 

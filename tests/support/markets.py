@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzystudio.engine.forecasting.vocabulary import forecast_vocabulary
-from fuzzystudio.engine.rule_text import RuleText
+from fuzzystudio.engine.rule_forms.text import RuleText
 
 SERIES = ("lead", "index")
 FOLLOWS = (

@@ -33,7 +33,7 @@ from shiboken6 import isValid
 from fuzzystudio.projects.project import View
 from fuzzystudio.projects.project_file import load_project
 from fuzzystudio.widgets.figure import Figure
-from fuzzystudio.widgets.matrix_view import MatrixView
+from fuzzystudio.widgets.rules.matrix_view import MatrixView
 
 TEXTS = [
     "0",

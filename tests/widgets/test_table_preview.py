@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from table_files import read_fixture, roles  # noqa: F401
 
 from fuzzystudio.projects.tables import Lags, read_table, table_from_columns
-from fuzzystudio.widgets.table_preview import TablePreview
+from fuzzystudio.widgets.tables.table_preview import TablePreview
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -11,7 +11,7 @@ from ...learning import Step
 from ...model import Compound, Condition, Consequent, Output, Rule, System, Term, all_of
 from ...operators import TNorm
 from ...rule_boxes import with_shape
-from ...scoring import error
+from ...scores.scoring import error
 from ...sentences import sentence
 from ...shapes import CategorySet
 from .axes import FEW_CATEGORIES, Axis

@@ -4,7 +4,7 @@ from ...arrays import Floats
 from ...dataset import Dataset
 from ...learning import Step
 from ...model import Model
-from ...scoring import error
+from ...scores.scoring import error
 from .sampling import sample_notes, sample_rows
 
 # Each step is scored on every row, so a large table gets fewer of them.

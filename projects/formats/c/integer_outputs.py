@@ -224,10 +224,8 @@ def _weighted(names: Names, output: Output, verdicts: list[Verdict], inputs: lis
     weight = _sum(_unsigned(limit), [total.strength for total in totals])
     lines.append(f"const {_unsigned(limit)} total = {weight.text};")
     lines.append(f"const {kind} moment = {' + '.join(product.text for product in products)};")
-    total, moment = (
-        Fixed("total", weight.values),
-        Fixed("moment", sum(product.values for product in products)),
-    )
+    total = Fixed("total", weight.values)
+    moment = Fixed("moment", sum(product.values for product in products))
     value = apply("divided", moment, total if averages else CERTAIN)
     if small:
         value = Fixed("(moment + total / 2) / total", value.values)

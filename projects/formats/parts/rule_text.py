@@ -53,10 +53,8 @@ def parse(text: str, grammar: str, start: str, first_line: int = 1) -> "Tree[Any
         return parser.parse(text)
     except UnexpectedToken as error:
         ended = error.token.type == "$END"
-        line, wanted = (
-            (text.rstrip().count("\n") + 1 if ended else error.line),
-            error.accepts or error.expected,
-        )
+        line = text.rstrip().count("\n") + 1 if ended else error.line
+        wanted = error.accepts or error.expected
         found = "the text ends" if ended else f"found {shown(error.token.split()[0])}"
     except UnexpectedCharacters as error:
         line, wanted, found = error.line, error.allowed, f"found {shown(error.char)}"

@@ -4,7 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ....engine.clustering.analysis import Analysis
-from ....widgets.controls import Choice, label, row
+from ....widgets.controls import label, row
+from ....widgets.fields import Choice
 
 
 class Axes(QWidget):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ....engine.clustering.analysis import Analysis
-from ....projects.clustering import chosen_columns, clustering
 from ....projects.sessions.clustering import ClusteringSession
+from ....projects.studies.clustering import chosen_columns, clustering
 from ....projects.tables import Table
 from ...engine_thread import EngineThread
 from ...latest_job import LatestJob

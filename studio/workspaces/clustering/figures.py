@@ -3,13 +3,13 @@
 from ....engine.clustering.analysis import Analysis
 from ....engine.errors import UserError, require
 from ....engine.learning import last
-from ....projects.clustering import clustering, description
 from ....projects.project import Project
 from ....projects.sessions.clustering import ClusteringSession
+from ....projects.studies.clustering import clustering, description
 from ....projects.tables import Table
-from ....widgets.cluster_plot import ClusterPlot, LossPlot
-from ....widgets.projection_plot import ProjectionPlot
-from ....widgets.validity_plot import ValidityPlot
+from ....widgets.explore.cluster_plot import ClusterPlot, LossPlot
+from ....widgets.explore.projection_plot import ProjectionPlot
+from ....widgets.explore.validity_plot import ValidityPlot
 
 
 def _result(project: Project) -> tuple[Table, ClusteringSession, Analysis]:

@@ -7,14 +7,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ....engine.clustering.description import Description
-from ....projects.clustering import concluded_column, usable_columns
 from ....projects.sessions.clustering import ClusteringSession
+from ....projects.studies.clustering import concluded_column, usable_columns
 from ....projects.tables import Table
-from ....widgets.cluster_plot import LossPlot
-from ....widgets.controls import Choice, Message, boxed, button, column, label, row, split, tooltip
-from ....widgets.projection_plot import ProjectionPlot
+from ....widgets.controls import Message, boxed, button, column, label, row, split, tooltip
+from ....widgets.explore.cluster_plot import LossPlot
+from ....widgets.explore.projection_plot import ProjectionPlot
+from ....widgets.fields import Choice
 from ....widgets.text_table import TextTable
-from ... import cluster_wording as words
+from ...wording import clusters as words
 from .axes import Axes
 
 LOSS = "How far the least of a cluster's sets lies from its memberships, on average over the rows."

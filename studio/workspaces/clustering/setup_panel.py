@@ -6,10 +6,10 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from ....engine.clustering.options import METHOD_TITLES, ClusterOptions
-from ....engine.folds import MAX_SEED
-from ....projects.clustering import chosen_columns, usable_columns
+from ....engine.scores.folds import MAX_SEED
 from ....projects.project import Project
 from ....projects.sessions.clustering import ClusteringSession
+from ....projects.studies.clustering import chosen_columns, usable_columns
 from ....widgets.controls import boxed, column, label, row, tooltip
 from ....widgets.options_form import OptionsForm
 from ....widgets.tick_list import TickList

@@ -10,23 +10,23 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QTabWid
 from ....engine.clustering.analysis import Analysis
 from ....engine.clustering.description import Description
 from ....engine.runs import Recipe
-from ....projects.clustering import (
+from ....projects.project import Design, Project
+from ....projects.sessions.clustering import ClusteringSession
+from ....projects.studies.clustering import (
     chosen_columns,
     description,
     known_classes,
     table_for_rules,
     write_memberships,
 )
-from ....projects.project import Design, Project
-from ....projects.sessions.clustering import ClusteringSession
 from ....projects.tables import Table
 from ....widgets.controls import Message, boxed, button, column, empty_view, label, panel, row, split
-from ... import cluster_wording as words
 from ... import dialogs
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...latest_job import LatestAnswer
 from ...table_choice import TableChoice
+from ...wording import clusters as words
 from ..base import Workspace
 from .axes import Axes
 from .clusterer import Clusterer

@@ -6,16 +6,17 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout
 
-from ....engine.comparison import changes, summary, surface_difference
 from ....engine.edits.sugeno import to_sugeno
 from ....engine.errors import UserError
 from ....engine.model import System, fuzzy
-from ....engine.surfaces import Surface
+from ....engine.views.comparison import changes, summary, surface_difference
+from ....engine.views.surfaces import Surface
 from ....projects.project import Design
-from ....widgets.controls import Choice, boxed, button, column, empty_view, label, panel, row, split
+from ....widgets.controls import boxed, button, column, empty_view, label, panel, row, split
+from ....widgets.fields import Choice
 from ....widgets.heat import DIVERGING
-from ....widgets.probe_form import ProbeForm
-from ....widgets.surface_map import SurfaceMap
+from ....widgets.surfaces.probe_form import ProbeForm
+from ....widgets.surfaces.surface_map import SurfaceMap
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...live_surface import LiveSurface
@@ -84,10 +85,8 @@ class CompareWorkspace(Workspace):
         self._pages.setCurrentIndex(bool(system and system.inputs and system.outputs))
         if system is None or not self._pages.currentIndex():
             return
-        designs, before = (
-            [(key, each.name) for key, each in project.systems.items()],
-            self.other.value,
-        )
+        designs = [(key, each.name) for key, each in project.systems.items()]
+        before = self.other.value
         self.current.offer(designs)
         self.current.select(project.current_design)
         self.other.offer(entry for entry in designs if entry[0] != project.current_design)

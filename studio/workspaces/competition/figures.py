@@ -1,8 +1,8 @@
 """The units at the end of their run, for `fuzzystudio plot`."""
 
-from ....projects.competing import competition_of
 from ....projects.project import Project
-from ....widgets.competition_plot import CompetitionPlot
+from ....projects.studies.competing import competition_of
+from ....widgets.explore.competition_plot import CompetitionPlot
 
 
 def competition(project: Project, _names: list[str]) -> CompetitionPlot:

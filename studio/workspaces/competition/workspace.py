@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QGridLayout, QSlider
 
 from ....engine.neural.competitive import Competition, CompetitionOptions
 from ....engine.sentences import counted, number
-from ....projects.competing import competition_of, numeric_columns, session_of, with_session
 from ....projects.project import Project
-from ....widgets.competition_plot import CompetitionPlot
-from ....widgets.controls import Choice, button, column, label, panel, row, split
+from ....projects.studies.competing import competition_of, numeric_columns, session_of, with_session
+from ....widgets.controls import button, column, label, panel, row, split
+from ....widgets.explore.competition_plot import CompetitionPlot
+from ....widgets.fields import Choice
 from ....widgets.options_form import OptionsForm
 from ....widgets.result_pages import ResultPages
 from ....widgets.text_table import TextTable

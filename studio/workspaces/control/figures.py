@@ -7,12 +7,12 @@ import numpy as np
 
 from ....engine.arrays import Booleans, Floats
 from ....engine.control.simulation import Response, beside_pid, simulate
-from ....engine.surfaces import sample_surface
-from ....engine.viewpoints import named_axes
-from ....projects.controlling import loop_of
+from ....engine.views.surfaces import sample_surface
+from ....engine.views.viewpoints import named_axes
 from ....projects.project import Project
-from ....widgets.path_map import PathMap
-from ....widgets.time_plot import Curve, TimePlot
+from ....projects.studies.controlling import loop_of
+from ....widgets.signals.time_plot import Curve, TimePlot
+from ....widgets.surfaces.path_map import PathMap
 from ...probe import probe_of, system_of
 
 # A PID that strays beyond this many times the fuzzy run's extent leaves the plot, rather than flatten the rest.

@@ -14,20 +14,9 @@ from ....engine.control.plants import CartPole, Tank
 from ....engine.control.rational import read_transfer_function
 from ....engine.errors import UserError
 from ....engine.model import System
-from ....widgets.controls import (
-    Choice,
-    Message,
-    NumberField,
-    TextField,
-    boxed,
-    column,
-    label,
-    row,
-    scrolling,
-    tooltip,
-)  # fmt: skip
+from ....widgets.controls import Message, boxed, column, label, row, scrolling, shortened, tooltip
+from ....widgets.fields import Choice, NumberField, TextField
 from ....widgets.options_form import OptionsForm
-from ....widgets.plot import shortened
 
 PLANTS = {"transfer-function": "Transfer function", "tank": "Tank", "cart-pole": "Cart-pole"}
 GROUPS = {"tank": Tank, "cart_pole": CartPole, "actuator": Actuator, "scenario": Scenario, "pid": Pid}

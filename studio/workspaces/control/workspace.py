@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QStackedWidget
 from ....engine.control.loop import Loop
 from ....engine.control.quality import MEASURES, quality_of, trouble
 from ....engine.control.simulation import Response
-from ....projects.controlling import loop_of, with_loop
 from ....projects.examples.closed_loop import build as example
 from ....projects.project import Design, Project
-from ....widgets.cart_pole_view import CartPoleView
+from ....projects.studies.controlling import loop_of, with_loop
 from ....widgets.controls import Message, boxed, button, column, empty_view, label, panel, row, split, tooltip
-from ....widgets.path_map import PathMap
-from ....widgets.time_plot import TimePlot
+from ....widgets.signals.cart_pole_view import CartPoleView
+from ....widgets.signals.time_plot import TimePlot
+from ....widgets.surfaces.path_map import PathMap
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...live_surface import LiveSurface

@@ -2,9 +2,9 @@
 
 from ....engine.errors import UserError, require
 from ....engine.graphical.queries import beliefs
-from ....projects.dependencies import fingerprint, learned
 from ....projects.project import Project
-from ....widgets.dependency_graph import DependencyGraph
+from ....projects.studies.dependencies import fingerprint, learned
+from ....widgets.explore.dependency_graph import DependencyGraph
 from ....widgets.figure import Figure
 
 

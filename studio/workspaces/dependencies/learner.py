@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ....engine.graphical.learning import Progress
-from ....projects.dependencies import fingerprint, learning
 from ....projects.sessions.dependencies import DependenciesSession
+from ....projects.studies.dependencies import fingerprint, learning
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...latest_job import LatestJob

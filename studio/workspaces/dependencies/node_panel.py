@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from ....engine.graphical.findings import degree_text, findings, strongest
 from ....engine.graphical.network import DependencyNetwork
 from ....engine.graphical.queries import Beliefs, Evidence
-from ....widgets.controls import Choice, boxed, column, label, row
+from ....widgets.controls import boxed, column, label, row
+from ....widgets.fields import Choice
 from ....widgets.text_table import MAX_WRAPPED_ROWS, TextTable
 
 

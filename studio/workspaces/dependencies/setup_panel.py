@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 from ....engine.graphical.learning import NetworkOptions
 from ....engine.graphical.measures import MEASURES
 from ....engine.options import describe_options
-from ....projects.dependencies import usable_columns
 from ....projects.project import Project
 from ....projects.sessions.dependencies import DependenciesSession
+from ....projects.studies.dependencies import usable_columns
 from ....projects.tables.untargeted import holds_labels
-from ....widgets.controls import Choice, boxed, column, label, row, tool, tooltip
+from ....widgets.controls import boxed, column, label, row, tool, tooltip
+from ....widgets.fields import Choice
 from ....widgets.tick_list import TickList
 from ...table_choice import TableChoice
 

@@ -12,7 +12,7 @@ from ....engine.sentences import counted
 from ....projects.project import Project
 from ....projects.sessions.dependencies import DependenciesSession
 from ....widgets.controls import Message, boxed, button, column, empty_view, label, panel, row, split, tool
-from ....widgets.dependency_graph import DependencyGraph
+from ....widgets.explore.dependency_graph import DependencyGraph
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...latest_job import LatestAnswer

@@ -1,12 +1,12 @@
 """Design's plots, for `fuzzystudio plot`."""
 
 from ....engine.errors import require
-from ....engine.surfaces import sample_surface
-from ....engine.viewpoints import named_axes, variable_called
+from ....engine.views.surfaces import sample_surface
+from ....engine.views.viewpoints import named_axes, variable_called
 from ....projects.project import Project
-from ....widgets.sets_plot import SetsPlot
-from ....widgets.surface_map import SurfaceMap
-from ....widgets.surface_mesh import MESH_RESOLUTION, SurfaceMesh
+from ....widgets.sets.sets_plot import SetsPlot
+from ....widgets.surfaces.surface_map import SurfaceMap
+from ....widgets.surfaces.surface_mesh import MESH_RESOLUTION, SurfaceMesh
 from ...live_surface import FINEST
 from ...probe import attached_data, probe_of, system_of
 

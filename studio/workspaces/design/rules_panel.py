@@ -9,24 +9,29 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
 from ....engine.edits import rules as edits
 from ....engine.errors import UserError
 from ....engine.model import System
-from ....engine.rule_blocks import list_block, matrix_block, pasted
-from ....engine.rule_text import RuleText
+from ....engine.rule_forms.blocks import list_block, matrix_block, pasted
+from ....engine.rule_forms.text import RuleText
 from ....engine.sentences import counted
 from ....widgets.clipboard import copy_block, pasted_block
-from ....widgets.controls import Message, TextField, boxed, column, label, row, tool, tooltip
-from ....widgets.rule_model import Change
-from ....widgets.rule_table import RuleTable
+from ....widgets.controls import Message, boxed, column, label, row, tool, tooltip
+from ....widgets.fields import TextField
+from ....widgets.rules.rule_model import Change
+from ....widgets.rules.rule_table import RuleTable
 from ...document import Document
 from ...engine_thread import EngineThread
+from ...live_rule_text import LiveRuleText
 from .matrix_page import MatrixPage
-from .text_page import TextPage
 
 
 class RulesPanel(QWidget):
     def __init__(self, document: Document, engine: EngineThread) -> None:
         super().__init__()
         self.document = document
-        self.table, self.matrix, self.script = RuleTable(), MatrixPage(document), TextPage(document, engine)
+        self.table, self.matrix, self.script = (
+            RuleTable(),
+            MatrixPage(document),
+            LiveRuleText(document, engine),
+        )
         self.message = Message()
         self.text = TextField("The rule as text")
         self.text.setPlaceholderText(
@@ -113,11 +118,9 @@ class RulesPanel(QWidget):
         self.refresh(self.document.system or System())
 
     def _show_selection(self) -> None:
-        system, shown, selected = (
-            self.table.rules.system,
-            len(self.table.rules.shown),
-            self.table.selected_rules,
-        )
+        system = self.table.rules.system
+        shown = len(self.table.rules.shown)
+        selected = self.table.selected_rules
         self.count.setText(
             f"{shown:,} of " * (shown < len(system.rules)) + counted(len(system.rules), "rule")
         )

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from ....engine.surfaces import Surface
+from ....engine.views.surfaces import Surface
 from ....widgets.controls import column, empty_view, label, row, tool
-from ....widgets.surface_map import SurfaceMap
-from ....widgets.surface_mesh import MESH_RESOLUTION, SurfaceMesh
+from ....widgets.surfaces.surface_map import SurfaceMap
+from ....widgets.surfaces.surface_mesh import MESH_RESOLUTION, SurfaceMesh
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...live_surface import LiveSurface

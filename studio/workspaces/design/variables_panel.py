@@ -9,20 +9,10 @@ from ....engine.edits import variables as edits
 from ....engine.edits.partition import can_partition
 from ....engine.edits.terms import change_kind, change_term
 from ....engine.model import Output, System
-from ....widgets.controls import (
-    Message,
-    NumberField,
-    TextField,
-    boxed,
-    column,
-    icon,
-    label,
-    row,
-    tool,
-    tooltip,
-)
-from ....widgets.split_form import SplitForm
-from ....widgets.term_form import TermForm
+from ....widgets.controls import Message, boxed, column, icon, label, row, tool, tooltip
+from ....widgets.fields import NumberField, TextField
+from ....widgets.sets.split_form import SplitForm
+from ....widgets.sets.term_form import TermForm
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...live_sets import LiveSets
@@ -46,10 +36,8 @@ class VariablesPanel(QWidget):
         self.add_output = tool("plus", "Add an output", lambda: self._add(output=True), "Out")
         self.remove = tool("trash-can-outline", "Remove this variable", self._remove)
         self.name = TextField("Variable's name")
-        self.low, self.high = (
-            NumberField("The range's lower end", 56),
-            NumberField("The range's upper end", 56),
-        )
+        self.low = NumberField("The range's lower end", 56)
+        self.high = NumberField("The range's upper end", 56)
         self.stretch = tool(
             "arrow-expand-horizontal", "Stretch the sets along when the range changes", toggle=True
         )

@@ -14,8 +14,8 @@ from ....engine.explanations import Explanation, explain
 from ....engine.model import System
 from ....engine.sentences import counted
 from ....widgets.controls import boxed, button, column, empty_view, icon, label, panel, scrolling, split
-from ....widgets.inference_form import InferenceForm
-from ....widgets.probe_form import ProbeForm
+from ....widgets.rules.inference_form import InferenceForm
+from ....widgets.surfaces.probe_form import ProbeForm
 from ....widgets.theme import colours
 from ...document import Document
 from ...engine_thread import EngineThread

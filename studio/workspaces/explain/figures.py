@@ -1,9 +1,9 @@
 """The inference diagram, for `fuzzystudio plot`."""
 
-from ....engine.diagram import diagram_of
-from ....engine.viewpoints import named_axes
+from ....engine.views.inference_diagram import diagram_of
+from ....engine.views.viewpoints import named_axes
 from ....projects.project import Project
-from ....widgets.inference_diagram import InferenceDiagram
+from ....widgets.rules.inference_diagram import InferenceDiagram
 from ...probe import attached_data, probe_of, system_of
 
 

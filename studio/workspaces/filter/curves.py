@@ -10,9 +10,9 @@ from ....engine.filters.eann import running_entropy
 from ....engine.filters.knowledge import LEVELS
 from ....engine.filters.trace import Stretch
 from ....engine.sentences import number
-from ....widgets.plot import shortened
-from ....widgets.polar_plot import PolarPlot
-from ....widgets.series_plot import Curve, SeriesPlot, limits_of
+from ....widgets.controls import shortened
+from ....widgets.signals.polar_plot import PolarPlot
+from ....widgets.signals.series_plot import Curve, SeriesPlot, limits_of
 
 ESTIMATE, PREDICTION = 0, 1
 RIVAL_COLOURS: dict[str, int | str] = {

@@ -9,12 +9,12 @@ from ....engine.filters.knowledge import decision_roles
 from ....engine.filters.layers import layers_of
 from ....engine.filters.trace import TRACED_SAMPLES, Stretch, Trace
 from ....engine.model import System
-from ....engine.surfaces import Surface, sample_surface
-from ....projects.filtering import run_through, settings_of
+from ....engine.views.surfaces import Surface, sample_surface
 from ....projects.project import Project
+from ....projects.studies.filtering import run_through, settings_of
 from ....widgets.figure import Figure
-from ....widgets.level_plots import DecisionMap
-from ....widgets.network_view import NetworkView
+from ....widgets.learning.network_view import NetworkView
+from ....widgets.signals.level_plots import DecisionMap
 from .curves import PLOTS
 
 FRESH_SAMPLES = 500

@@ -11,8 +11,8 @@ from ....engine.filters.enff import Enff
 from ....engine.filters.running import Running, Settings
 from ....engine.filters.session import SavedRun
 from ....engine.filters.trace import Batch, Trace
-from ....projects.filtering import session_of, settings_of, start_run
 from ....projects.project import Project
+from ....projects.studies.filtering import session_of, settings_of, start_run
 from ...engine_thread import EngineThread, Job, Rest
 
 # A slow run wakes at least this often, to notice a change of speed.

@@ -12,22 +12,10 @@ from ....engine.filters.eann import EannOptions
 from ....engine.filters.enff import EnffOptions
 from ....engine.filters.plants import Plant, PlantOptions
 from ....engine.filters.session import FilterSession
-from ....projects.filtering import session_of, signal_columns, with_record, with_session
 from ....projects.project import Project
-from ....widgets.controls import (
-    Choice,
-    Message,
-    NumberField,
-    TextField,
-    boxed,
-    button,
-    column,
-    label,
-    read_number,
-    row,
-    tool,
-    tooltip,
-)
+from ....projects.studies.filtering import session_of, signal_columns, with_record, with_session
+from ....widgets.controls import Message, boxed, button, column, label, row, tool, tooltip
+from ....widgets.fields import Choice, NumberField, TextField, read_number
 from ....widgets.options_form import FIELD_WIDTH, OptionsForm
 from ....widgets.tick_list import TickList
 from ...document import Change, Document

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QTabWidget
 
 from ....engine.filters.layers import layers_of
 from ....engine.filters.trace import TRACED_SAMPLES, Trace
-from ....widgets.controls import Choice, boxed, column, label, row
-from ....widgets.level_plots import DecisionMap, SharesPlot
-from ....widgets.network_view import NetworkView
-from ....widgets.series_plot import SeriesPlot
+from ....widgets.controls import boxed, column, label, row
+from ....widgets.fields import Choice
+from ....widgets.learning.network_view import NetworkView
+from ....widgets.signals.level_plots import DecisionMap, SharesPlot
+from ....widgets.signals.series_plot import SeriesPlot
 from .curves import PLOTS
 
 FIRST_SPAN, LEAST_SPAN = 600, 20

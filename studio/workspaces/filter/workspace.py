@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedLayout
 from ....engine.filters.running import RunningEnff
 from ....engine.filters.trace import Trace
 from ....engine.model import System
-from ....projects.filtering import (
+from ....projects.studies.filtering import (
     Base,
     run_columns,
     session_of,
@@ -23,7 +23,6 @@ from ....projects.filtering import (
     with_session,
 )
 from ....widgets.controls import (
-    Choice,
     Message,
     boxed,
     button,
@@ -35,6 +34,7 @@ from ....widgets.controls import (
     scrolling,
     tool,
 )
+from ....widgets.fields import Choice
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...saving_columns import ask_and_save

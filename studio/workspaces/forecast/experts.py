@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from ....engine.model import System
-from ....projects.forecasting import session_of
 from ....projects.project import Project
 from ....projects.sessions.forecast import ExpertField
+from ....projects.studies.forecasting import session_of
 from ....widgets.controls import label
 from ...document import Document
 from ...engine_thread import EngineThread
-from ..design.text_page import TextPage
+from ...live_rule_text import LiveRuleText
 
 
-class ExpertRules(TextPage):
+class ExpertRules(LiveRuleText):
     def __init__(self, document: Document, engine: EngineThread, field: ExpertField) -> None:
         super().__init__(document, engine)
         self._field = field

@@ -1,9 +1,9 @@
 """The return curves, for the workspace and for `fuzzystudio plot`."""
 
 from ....engine.forecasting.strategies import DEFAULT_STRATEGY, Strategy
-from ....projects.forecasting import Forecast, forecast_of
 from ....projects.project import Project
-from ....widgets.return_plot import ReturnPlot
+from ....projects.studies.forecasting import Forecast, forecast_of
+from ....widgets.explore.return_plot import ReturnPlot
 
 
 def show_returns(plot: ReturnPlot, forecast: Forecast, strategy: Strategy) -> None:

@@ -10,10 +10,11 @@ from ....engine.errors import require
 from ....engine.forecasting.revision import RevisionOptions
 from ....engine.forecasting.vocabulary import forecast_vocabulary
 from ....engine.model import System
-from ....projects import forecasting
-from ....projects.markets import Record, series_names, usual_target
 from ....projects.sessions.forecast import EXPERT_FIELDS, ExpertField
-from ....widgets.controls import Choice, NumberField, boxed, column, label, row, tool, tooltip
+from ....projects.studies import forecasting
+from ....projects.studies.markets import Record, series_names, usual_target
+from ....widgets.controls import boxed, column, label, row, tool, tooltip
+from ....widgets.fields import Choice, NumberField
 from ....widgets.options_form import FIELD_WIDTH, OptionsForm
 from ... import dialogs
 from ...table_choice import TableChoice

@@ -9,28 +9,18 @@ from PySide6.QtWidgets import QRadioButton, QStackedWidget
 
 from ....engine.forecasting.revision import RevisionOptions
 from ....engine.sentences import counted
-from ....projects import fusing
 from ....projects.project import Project
 from ....projects.sessions.fusion import Action, FusionSession
-from ....widgets.controls import (
-    Choice,
-    Message,
-    boxed,
-    button,
-    column,
-    label,
-    panel,
-    row,
-    scrolling,
-    split,
-)
+from ....projects.studies import fusing
+from ....widgets.controls import Message, boxed, button, column, label, panel, row, scrolling, split
+from ....widgets.fields import Choice
 from ....widgets.options_form import OptionsForm
-from ....widgets.rule_changes import RuleChanges
-from ... import forecast_wording as wording
+from ....widgets.rules.rule_changes import RuleChanges
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...latest_job import LatestJob
 from ...table_choice import TableChoice
+from ...wording import forecasts as wording
 from ..base import Workspace
 
 ACTIONS: dict[Action, str] = {

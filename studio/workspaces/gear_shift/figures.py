@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from ....engine.control.driving import DURATION, RATIOS, STEP, Drive, drive, shift_points
-from ....projects.controlling import session_of
 from ....projects.project import Project
-from ....widgets.time_plot import Curve, TimePlot
+from ....projects.studies.controlling import session_of
+from ....widgets.signals.time_plot import Curve, TimePlot
 from ...probe import system_of
 
 

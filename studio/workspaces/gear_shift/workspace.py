@@ -7,10 +7,11 @@ from ....engine.control.driving import Drive, Style, drive, fixed_drive
 from ....engine.errors import UserError
 from ....engine.model import System
 from ....engine.sentences import sentence
-from ....projects.controlling import drives_gearbox, session_of, with_gearbox, with_session
-from ....widgets.controls import Choice, Message, button, column, empty_view, label, panel, row, split
+from ....projects.studies.controlling import drives_gearbox, session_of, with_gearbox, with_session
+from ....widgets.controls import Message, button, column, empty_view, label, panel, row, split
+from ....widgets.fields import Choice
+from ....widgets.signals.time_plot import TimePlot
 from ....widgets.text_table import TextTable
-from ....widgets.time_plot import TimePlot
 from ...document import Document
 from ...engine_thread import EngineThread
 from ..base import Workspace

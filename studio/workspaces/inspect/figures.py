@@ -1,15 +1,15 @@
 """Inspect's plots, for `fuzzystudio plot`."""
 
-from ....engine.assessment import Assessment, assess
 from ....engine.errors import UserError, require
-from ....engine.network import network_of
-from ....engine.surfaces import sample_surface
-from ....engine.viewpoints import Axes, named_axes
+from ....engine.scores.assessment import Assessment, assess
+from ....engine.views.network_diagram import network_of
+from ....engine.views.surfaces import sample_surface
+from ....engine.views.viewpoints import Axes, named_axes
 from ....projects.project import Project
 from ....projects.tables import Table
-from ....widgets.case_plots import ErrorPlot, cases_over
-from ....widgets.network_view import NetworkView
-from ....widgets.surface_map import SurfaceMap
+from ....widgets.learning.case_plots import ErrorPlot, cases_over
+from ....widgets.learning.network_view import NetworkView
+from ....widgets.surfaces.surface_map import SurfaceMap
 from ...live_surface import FINEST
 from ...probe import attached_data, data_for, model_of, probe_of
 

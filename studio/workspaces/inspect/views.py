@@ -4,17 +4,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget
 
 from ....engine.arrays import Integers
-from ....engine.assessment import Assessment
-from ....engine.definition import definition
 from ....engine.model import Model, System
-from ....engine.network import network_of
 from ....engine.neural.text import network_equations
+from ....engine.scores.assessment import Assessment
 from ....engine.sentences import shown_value
-from ....engine.surfaces import Surface
-from ....widgets.case_plots import ErrorPlot, cases_over
-from ....widgets.controls import Choice, boxed, button, column, label, row, tooltip
-from ....widgets.network_view import NetworkView
-from ....widgets.surface_map import SurfaceMap
+from ....engine.views.definition import definition
+from ....engine.views.network_diagram import network_of
+from ....engine.views.surfaces import Surface
+from ....widgets.controls import boxed, button, column, label, row, tooltip
+from ....widgets.fields import Choice
+from ....widgets.learning.case_plots import ErrorPlot, cases_over
+from ....widgets.learning.network_view import NetworkView
+from ....widgets.surfaces.surface_map import SurfaceMap
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...live_surface import LiveSurface

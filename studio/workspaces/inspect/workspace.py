@@ -10,21 +10,22 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QTabWidget
 
 from ....engine.arrays import Floats
-from ....engine.assessment import Assessment, assess
 from ....engine.errors import UserError
 from ....engine.explanations import explain
 from ....engine.model import Model, System
-from ....engine.network import weights_of
 from ....engine.neural.text import network_answer
+from ....engine.scores.assessment import Assessment, assess
 from ....engine.sentences import number, shown_value
+from ....engine.views.network_diagram import weights_of
 from ....projects.files import writing
 from ....projects.project import Project
 from ....projects.tables import Table, write_predictions
-from ....widgets.case_list import CaseList
-from ....widgets.controls import Choice, boxed, button, column, empty_view, label, panel, row, split, tooltip
-from ....widgets.network_view import NetworkView
-from ....widgets.probe_form import ProbeForm
-from ....widgets.reasons_view import ReasonsView
+from ....widgets.controls import boxed, button, column, empty_view, label, panel, row, split, tooltip
+from ....widgets.fields import Choice
+from ....widgets.learning.case_list import CaseList
+from ....widgets.learning.network_view import NetworkView
+from ....widgets.learning.reasons_view import ReasonsView
+from ....widgets.surfaces.probe_form import ProbeForm
 from ... import dialogs
 from ...document import Document
 from ...engine_thread import EngineThread

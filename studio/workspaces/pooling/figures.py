@@ -1,10 +1,10 @@
 """The plots of a pool, for the workspace and for `fuzzystudio plot`."""
 
 from ....engine.errors import require
-from ....projects.pooling import Pooled, pooled_of
 from ....projects.project import Project
-from ....widgets.pool_plots import IntervalPlot, PooledPlot
-from ....widgets.return_plot import ReturnPlot
+from ....projects.studies.pooling import Pooled, pooled_of
+from ....widgets.explore.pool_plots import IntervalPlot, PooledPlot
+from ....widgets.explore.return_plot import ReturnPlot
 
 
 def source_shown(pooled: Pooled, name: str) -> int:

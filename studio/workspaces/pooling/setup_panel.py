@@ -7,9 +7,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from ....engine.pooling import check_threshold
-from ....projects import pooling
-from ....projects.panels import Answers, truth_candidates
-from ....widgets.controls import Choice, NumberField, boxed, column, label, row
+from ....projects.studies import pooling
+from ....projects.studies.panels import Answers, truth_candidates
+from ....widgets.controls import boxed, column, label, row
+from ....widgets.fields import Choice, NumberField
 from ...table_choice import TableChoice
 from ..base import Workspace
 

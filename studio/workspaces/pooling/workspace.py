@@ -7,20 +7,20 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget
 
-from ....projects import pooling
-from ....projects.panels import LAYOUTS, Answers, read_panel
-from ....projects.pooling import Pooled
+from ....projects.studies import pooling
+from ....projects.studies.panels import LAYOUTS, Answers, read_panel
+from ....projects.studies.pooling import Pooled
 from ....projects.tables import Table
 from ....widgets.controls import button, column, label, panel, scrolling, split
-from ....widgets.pool_plots import IntervalPlot, PooledPlot
+from ....widgets.explore.pool_plots import IntervalPlot, PooledPlot
+from ....widgets.explore.return_plot import ReturnPlot
 from ....widgets.result_pages import ResultPages
-from ....widgets.return_plot import ReturnPlot
 from ....widgets.text_table import TextTable
-from ... import forecast_wording as wording
 from ...document import Document
 from ...engine_thread import EngineThread
 from ...latest_job import LatestAnswer, LatestJob
 from ...saving_columns import ask_and_save
+from ...wording import forecasts as wording
 from ..base import Workspace
 from .figures import show_forecasts, show_intervals, show_returns, source_shown
 from .setup_panel import SetupPanel

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ....engine.errors import UserError
-from ....projects.controlling import session_of
 from ....projects.project import Project
 from ....projects.sessions.control import Lesson
+from ....projects.studies.controlling import session_of
 from ....widgets.figure import Numbers
-from ....widgets.history_plot import HistoryPlot
+from ....widgets.learning.history_plot import HistoryPlot
 
 
 class SurvivalPlot(HistoryPlot):

@@ -13,12 +13,11 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget
 from ....engine.control.episodes import GOAL_STEPS, Episode
 from ....engine.control.garic import GaricOptions
 from ....engine.control.nefcon import NefconOptions
-from ....projects import controlling
-from ....projects.controlling import session_of, source_field, with_session
 from ....projects.project import Project
 from ....projects.sessions.control import Lesson
+from ....projects.studies import controlling
+from ....projects.studies.controlling import session_of, source_field, with_session
 from ....widgets.controls import (
-    Choice,
     Message,
     boxed,
     button,
@@ -29,7 +28,8 @@ from ....widgets.controls import (
     row,
     scrolling,
     split,
-)  # fmt: skip
+)
+from ....widgets.fields import Choice
 from ....widgets.options_form import OptionsForm
 from ....widgets.text_table import TextTable
 from ...document import Document

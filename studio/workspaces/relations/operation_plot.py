@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from ....engine.arrays import Floats
-from ....engine.handles import on_grid
 from ....engine.relations import set_operations
+from ....engine.views.handles import on_grid
 from ....projects.sessions.relations import AXIS, RelationsSession
 from ....widgets.figure import Numbers
 from ....widgets.plot import Plot, pen

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QWidget
 from ....engine.errors import UserError
 from ....engine.relations import MAX_ELEMENTS, Chain, Composition, Universe
 from ....projects.sessions.relations import CHAINS, RelationsSession
-from ....widgets.arrow_diagram import ArrowDiagram
-from ....widgets.controls import Choice, TextField, column, label, panel, row, tooltip
-from ....widgets.matrix_editor import ROW_HEIGHT, MatrixEditor
-from ....widgets.plot import shortened
+from ....widgets.controls import column, label, panel, row, shortened, tooltip
+from ....widgets.explore.arrow_diagram import ArrowDiagram
+from ....widgets.explore.matrix_editor import ROW_HEIGHT, MatrixEditor
+from ....widgets.fields import Choice, TextField
 
 SET_COLOUR = 10
 # A cell's working spells out this many ways through Y; with more, it lists only their strengths.
@@ -70,10 +70,8 @@ class RelationsView(QWidget):
         self.matrices = [MatrixEditor(f"Relation {name}", colour) for colour, name in enumerate("RS")]
         self.products = [QCheckBox(f"Cartesian product {pair}") for pair in ("X × Y", "Y × Z")]
         self.result = MatrixEditor("R ∘ S", 2, editable=False)
-        self.arrows, self.result_arrows = (
-            ArrowDiagram("R and S as arrows"),
-            ArrowDiagram("R ∘ S as arrows", 2),
-        )
+        self.arrows = ArrowDiagram("R and S as arrows")
+        self.result_arrows = ArrowDiagram("R ∘ S as arrows", 2)
         self.working = label(wrap=True)
         self.working.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._lay_out()

@@ -22,8 +22,9 @@ from ....engine.shapes import (
     Triangle,
 )
 from ....projects.sessions.relations import AXIS, RelationsSession
-from ....widgets.controls import Choice, NumberField, column, label, panel, row
-from ....widgets.sets_editor import SetsEditor
+from ....widgets.controls import column, label, panel, row
+from ....widgets.fields import Choice, NumberField
+from ....widgets.sets.sets_editor import SetsEditor
 from .operation_plot import PLOTS, RIGHT_SIDES, OperationPlot
 
 SHAPES = (Triangle, Trapezoid, LeftShoulder, RightShoulder, Gaussian, Bell, Sigmoid, Singleton, Points)

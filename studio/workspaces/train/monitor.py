@@ -14,10 +14,10 @@ from ....engine.runs import Moment, Run
 from ....engine.sentences import antecedent_text, counted, number, percent, sentence
 from ....engine.training import MAX_TWIN_ROWS, Progress, moment_of
 from ....widgets.controls import boxed, button, column, keep_room, label, row, split, tool
-from ....widgets.history_plot import HistoryPlot
+from ....widgets.learning.history_plot import HistoryPlot
 from ....widgets.text_table import TextTable
-from ... import run_wording as words
 from ...engine_thread import EngineThread
+from ...wording import runs as words
 from .step_view import StepView
 
 TURN_MS = 30

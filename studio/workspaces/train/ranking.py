@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from ....engine.learning import learners
 from ....widgets.controls import column, label, split
+from ....widgets.learning.tradeoff_plot import Point, TradeoffPlot
 from ....widgets.text_table import TextTable
-from ....widgets.tradeoff_plot import Point, TradeoffPlot
-from ... import run_wording as words
+from ...wording import runs as words
 from .trainer import Contest
 
 TIPS = ("", "The mean over the folds. A neural network counts its weights.", "")

@@ -4,11 +4,12 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSpinBox, QWidget
 
 from ....engine.dataset import Task
-from ....engine.folds import MAX_SEED
 from ....engine.learning import DEFAULT_LEARNERS, find_learner, learners
 from ....engine.runs import Recipe
+from ....engine.scores.folds import MAX_SEED
 from ....projects.project import Project
-from ....widgets.controls import Choice, boxed, column, label, scrolling, tooltip
+from ....widgets.controls import boxed, column, label, scrolling, tooltip
+from ....widgets.fields import Choice
 from ....widgets.options_form import OptionsForm
 
 FOLDS = (

@@ -7,10 +7,10 @@ from ....engine.model import System
 from ....engine.neural.text import BRACKETS, unit_equations
 from ....engine.runs import Run
 from ....engine.sentences import sentence
-from ....widgets.confusion_table import ConfusionTable
 from ....widgets.controls import Message, boxed, button, column, label, row, split, tooltip
+from ....widgets.learning.confusion_table import ConfusionTable
 from ....widgets.text_table import TextTable
-from ... import run_wording as words
+from ...wording import runs as words
 from .kept_runs import run_name
 
 MAX_NOTES, MAX_NOTES_IN_A_TIP = 4, 40

@@ -8,15 +8,16 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from ....engine.arrays import Floats, Integers
 from ....engine.dataset import Dataset
 from ....engine.model import Model, System
-from ....engine.network import weights_of
-from ....engine.scoring import guessed, row_losses
-from ....engine.surfaces import Surface, sample_surface
-from ....engine.viewpoints import inputs_by_influence, typical_row
-from ....widgets.case_plots import places_on
-from ....widgets.controls import Choice, boxed, column, label, row, tooltip
-from ....widgets.network_view import NetworkView
-from ....widgets.sets_plot import SetsPlot
-from ....widgets.surface_map import Cases, SurfaceMap
+from ....engine.scores.scoring import guessed, row_losses
+from ....engine.views.network_diagram import weights_of
+from ....engine.views.surfaces import Surface, sample_surface
+from ....engine.views.viewpoints import inputs_by_influence, typical_row
+from ....widgets.controls import boxed, column, label, row, tooltip
+from ....widgets.fields import Choice
+from ....widgets.learning.case_plots import places_on
+from ....widgets.learning.network_view import NetworkView
+from ....widgets.sets.sets_plot import SetsPlot
+from ....widgets.surfaces.surface_map import Cases, SurfaceMap
 from ...engine_thread import EngineThread
 
 RESOLUTION = 64

@@ -10,11 +10,11 @@ from ....engine.runs import Recipe, Run
 from ....engine.training import plan
 from ....projects.tables import Table
 from ....widgets.controls import Message, boxed, button, empty_view, keep_room, label, panel, row, split
-from ....widgets.table_preview import TablePreview
+from ....widgets.tables.table_preview import TablePreview
 from ...document import Document
 from ...engine_thread import EngineThread
-from ...run_wording import size
 from ...table_choice import ask_for_table
+from ...wording.runs import size
 from ..base import Workspace
 from .best_model import BestModel
 from .kept_runs import current_run, open_run

@@ -178,10 +178,8 @@ def test_decisions():
 
 
 def test_an_edit_of_the_decision_changes_only_the_decision():
-    usual, edited = (
-        Enff()(SIGNAL),
-        Enff(decision=change_term(decision_base(), 2, 2, shape=Singleton(5)))(SIGNAL),
-    )
+    usual = Enff()(SIGNAL)
+    edited = Enff(decision=change_term(decision_base(), 2, 2, shape=Singleton(5)))(SIGNAL)
     np.testing.assert_array_equal(edited.estimate, usual.estimate)
     assert edited.ds.mean() > usual.ds.mean() + 0.3
 

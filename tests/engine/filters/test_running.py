@@ -8,9 +8,15 @@ from fuzzystudio.engine.filters.plants import PlantOptions
 from fuzzystudio.engine.filters.running import Convergence
 from fuzzystudio.engine.filters.trace import Trace
 from fuzzystudio.projects.examples import examples
-from fuzzystudio.projects.filtering import run_through, start_run, with_bases, with_run_saved, with_session
 from fuzzystudio.projects.project import Project
 from fuzzystudio.projects.project_file import load_project, save_project
+from fuzzystudio.projects.studies.filtering import (
+    run_through,
+    start_run,
+    with_bases,
+    with_run_saved,
+    with_session,
+)
 
 
 def test_a_trace_keeps_the_last_samples_whatever_the_batches():

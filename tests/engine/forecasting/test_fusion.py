@@ -9,7 +9,7 @@ from fuzzystudio.engine.errors import UserError
 from fuzzystudio.engine.forecasting.claims import weights_by_rule
 from fuzzystudio.engine.forecasting.fusion import fuse
 from fuzzystudio.engine.forecasting.vocabulary import MOVES
-from fuzzystudio.engine.rule_text import RuleTextError
+from fuzzystudio.engine.rule_forms.text import RuleTextError
 from fuzzystudio.engine.shapes import Gaussian
 from fuzzystudio.projects.examples import tipper
 

@@ -15,7 +15,7 @@ from fuzzystudio.engine.forecasting.parameters import Parameters
 from fuzzystudio.engine.forecasting.revision import RevisionOptions, fitted_and_held_back, revise
 from fuzzystudio.engine.forecasting.vocabulary import MOVES
 from fuzzystudio.engine.learning import last, learners
-from fuzzystudio.engine.scoring import error
+from fuzzystudio.engine.scores.scoring import error
 from fuzzystudio.engine.shapes import Sigmoid
 from fuzzystudio.projects.examples import stock_forecast
 from fuzzystudio.projects.tables import read_table

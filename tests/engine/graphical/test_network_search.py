@@ -138,10 +138,8 @@ def test_no_box_hides_another_or_an_edge(name):
     graph = GRAPHS[name]
     heights = {node: 68 + 19 * (node % 3) for node in graph}
     layout = lay_out(graph, 176, heights)
-    centres, halves = (
-        np.array([layout.centres[n] for n in graph]),
-        np.array([(88, heights[n] / 2) for n in graph]),
-    )
+    centres = np.array([layout.centres[n] for n in graph])
+    halves = np.array([(88, heights[n] / 2) for n in graph])
     overlaps = (abs(centres[:, None] - centres) < halves[:, None] + halves).all(axis=2)
     assert overlaps.sum() == len(graph)
     assert (centres - halves).min() > -1e-9

@@ -1,0 +1,1 @@
+"""The forms in which rules are typed, painted and pasted."""

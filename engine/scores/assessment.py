@@ -1,0 +1,97 @@
+"""A system's answers for rows of data, beside the true ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Booleans, Floats, Integers
+from ..dataset import Dataset
+from ..flags import Flag
+from ..model import Model
+from ..sentences import counted, number, percent
+from .scoring import GUESSED
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """For one output. Arrays have an entry for each of the data's rows at `positions`."""
+
+    system: Model
+    output: int
+    data: Dataset
+    positions: Integers
+    rows: Floats
+    predicted: Floats
+    # NaN where the data does not say.
+    actual: Floats
+    flags: Integers
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.system.outputs[self.output].classes
+
+    @cached_property
+    def wrong(self) -> Booleans:
+        return (self.predicted != self.actual) & ~np.isnan(self.actual) & bool(self.classes)
+
+    @cached_property
+    def unclassified(self) -> Booleans:
+        return (self.flags & GUESSED.value).astype(bool) | np.isnan(self.predicted)
+
+    @cached_property
+    def extrapolated(self) -> Booleans:
+        return (self.flags & Flag.OUT_OF_RANGE.value).astype(bool)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self.actual - self.predicted
+
+    @cached_property
+    def worst_first(self) -> Integers:
+        badness = 2.0 * self.wrong + self.unclassified if self.classes else np.abs(self.residuals)
+        return np.argsort(-np.where(np.isnan(self.predicted), np.inf, np.nan_to_num(badness)), kind="stable")
+
+    @cached_property
+    def headline(self) -> tuple[str, str]:
+        """The score, and what to hold it against."""
+        known = ~np.isnan(self.actual)
+        answered = known & ~np.isnan(self.predicted)
+        if not answered.any():
+            name = self.system.outputs[self.output].name
+            cause = "no row has an answer" if known.any() else f"no true '{name}' to score against"
+            return counted(len(self.data), "row"), self._with_remarks(cause)
+        if self.classes:
+            accuracy = 1 - self.wrong[known].mean()
+            majority = np.unique(self.actual[known], return_counts=True)[1].max() / known.sum()
+            counts = self._with_remarks(f"{self.wrong.sum():,} of {known.sum():,} wrong")
+            return f"Accuracy {percent(accuracy)}", f"{counts}; majority class {percent(majority)}"
+        error, spread = np.sqrt(np.mean(self.residuals[answered] ** 2)), np.std(self.actual[answered])
+        counts = self._with_remarks(counted(answered.sum(), "row"))
+        return f"RMSE {number(error)}", f"{counts}; the mean gets {number(float(spread))}"
+
+    def _with_remarks(self, text: str) -> str:
+        if self.unclassified.any():
+            text += f", {self.unclassified.sum():,} {'unclassified' if self.classes else 'without a rule'}"
+        if self.extrapolated.any():
+            text += f", {self.extrapolated.sum():,} out of range"
+        if len(self.positions) < len(self.data):
+            text += f", a sample of {len(self.positions):,} rows"
+        return text
+
+
+def spread_over(count: int, most: int) -> Integers:
+    """The positions of all rows or, if they are too many, of a sample that is the same every time."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def assess(system: Model, data: Dataset, output: int, most_rows: int) -> Assessment:
+    positions = spread_over(len(data), most_rows)
+    sample = data if len(positions) == len(data) else data.take(positions)
+    rows = sample.rows_for(system)
+    result, actual = system.answer(rows), sample.targets_for(system)[:, output]
+    return Assessment(
+        system, output, data, positions, rows, result.values[:, output], actual, result.flags[:, output]
+    )

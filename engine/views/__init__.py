@@ -1,0 +1,1 @@
+"""What the plots show of a model, worked out without Qt."""

@@ -1,0 +1,60 @@
+"""A whole system as text: enough to compute its answers by hand."""
+
+from ..model import Output, System, Term
+from ..sentences import number, sentence, term_names
+from ..shapes import Shape
+
+DIGITS = 10
+
+
+def definition(system: System) -> str:
+    lines = ["Rules"]
+    lines += [
+        f"  {n}. {sentence(system, rule, DIGITS)}" for n, rule in enumerate(system.rules, 1) if rule.enabled
+    ]
+    lines += [
+        "",
+        f"A rule's strength w joins its degrees by {system.conjunction} for AND and {system.disjunction} for OR.",
+        *map(_way_to_value, system.outputs),
+    ]
+    sets = [
+        (f"{variable.name} is {name}", term)
+        for variable in system.variables
+        for name, term in zip(term_names(variable), variable.terms, strict=True)
+        if isinstance(term.shape, Shape)
+    ]
+    if sets:
+        lines += ["", "Sets", *(f"  {subject}: {_set_text(term)}" for subject, term in sets)]
+        lines += ["", "Shapes", *map(_shape_text, dict.fromkeys(type(term.shape) for _, term in sets))]
+    return "\n".join(lines)
+
+
+def _way_to_value(output: Output) -> str:
+    if output.kind == "classes":
+        return f"{output.name} is the class with the highest degree."
+    if output.has_area:
+        way = f"{output.implication} implication and {output.aggregation} aggregation"
+        return f"{output.name} is the {output.defuzzifier.replace('-', ' ')} of its sets, under {way}."
+    value = {"mamdani": "its term's peak", "sugeno": "its value", "tsukamoto": "where its term's degree is w"}
+    by_rule = output.aggregation == "sum" or output.kind == "tsukamoto"
+    over = "rule" if by_rule else f"term (w by {output.aggregation})"
+    quotient = " / Σ w" if output.defuzzifier == "weighted-average" else ""
+    return f"{output.name} = Σ w·f{quotient}, over each {over}, with f {value[output.kind]}."
+
+
+def _set_text(term: Term) -> str:
+    parts = [term.shape.title] + [
+        f"{name.replace('_', ' ')} {number(value, DIGITS) if isinstance(value, float) else value}"
+        for name, value in vars(term.shape).items()
+        if name != "kind"
+    ]
+    if term.height != 1:
+        parts.append(f"height {term.height:g}")
+    gap = "" if term.when_missing is None else f"; {number(term.when_missing, DIGITS)} for a gap"
+    return ", ".join(parts) + gap
+
+
+def _shape_text(kind: type) -> str:
+    """A shape's docstring opens with its equation."""
+    equation = (kind.__doc__ or "").partition("\n")[0]
+    return f"  {kind.title}: {equation.replace('`', '')}"

@@ -1,0 +1,100 @@
+"""Slices through a system: an output over one or two inputs, with the others held at the probe."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Booleans, Floats
+from ..flags import Flag, has
+from ..inference import Inference, infer, trace
+from ..model import Model, System, Variable
+from ..rule_boxes import Box, boxes_in_slice
+from .handles import on_grid, round_step
+
+CURVE_POINTS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Arrays have shape (len(ys), len(xs)). A curve has no `y`, and one row."""
+
+    system: Model
+    x: int
+    y: int | None
+    output: int
+    xs: Floats
+    ys: Floats
+    values: Floats
+    # Where no rule fires.
+    uncovered: Booleans
+    # For classes, the winner's degree.
+    strength: Floats | None
+    # If the rules are hyperboxes, those that reach into the slice.
+    boxes: tuple[Box, ...] | None = None
+
+    @property
+    def levels(self) -> tuple[float, float]:
+        """The span of the colour scale: the output's range, so that it holds still under a drag."""
+        low, high = self.system.outputs[self.output].range
+        known = self.values[np.isfinite(self.values)]
+        return float(known.min(initial=low)), float(known.max(initial=high))
+
+
+def extent(variable: Variable) -> tuple[float, float]:
+    """What an axis shows: the range, or a band for each category."""
+    return (-0.5, len(variable.categories) - 0.5) if variable.categories else variable.range
+
+
+def typed_value(variable: Variable, place: float) -> float:
+    """A place on an axis as one would type it: within the range, and with the digits that a pixel can tell."""
+    if variable.categories:
+        return float(np.clip(np.round(place), 0, len(variable.categories) - 1))
+    return float(np.clip(on_grid(place, round_step(variable.span, 200)), *variable.range))
+
+
+def slice_rows(
+    system: Model, probe: Floats, x: int, y: int | None, resolution: int
+) -> tuple[Floats, Floats, Floats]:
+    """The places along each axis, and a row for each point of their grid."""
+
+    def axis(index: int) -> tuple[Floats, Floats]:
+        count = len(system.inputs[index].categories)
+        places = np.linspace(*extent(system.inputs[index]), resolution)
+        return places, np.clip(np.round(places), 0, count - 1) if count else places
+
+    (xs, across), (ys, up) = axis(x), (np.zeros(1), np.zeros(1)) if y is None else axis(y)
+    rows = np.tile(probe, (len(xs) * len(ys), 1))
+    rows[:, x] = np.tile(across, len(ys))
+    if y is not None:
+        rows[:, y] = np.repeat(up, len(xs))
+    return xs, ys, rows
+
+
+def random_rows(system: Model, count: int) -> Floats:
+    """Rows spread evenly over the inputs' ranges, the same every time."""
+    low, high = np.array([extent(variable) for variable in system.inputs]).reshape(-1, 2).T
+    rows = np.random.default_rng(0).uniform(low, high, (count, len(low)))
+    return np.where([bool(variable.categories) for variable in system.inputs], np.abs(np.round(rows)), rows)
+
+
+def at_points(system: Model, rows: Floats, output: int) -> tuple[Inference, Floats | None]:
+    """The answers at points that form no sequence and, if the output is classes, their degrees."""
+    classes = system.outputs[output].kind == "classes"
+    if not isinstance(system, System):
+        return system.answer(rows), system.class_degrees(rows) if classes else None
+    if not classes:
+        return infer(system, rows, in_sequence=False), None
+    firing, result = trace(system, rows)
+    return result, firing.activations[output]
+
+
+def sample_surface(
+    system: Model, probe: Floats, x: int, y: int | None, output: int = 0, resolution: int = 100
+) -> Surface:
+    xs, ys, rows = slice_rows(system, probe, x, y, CURVE_POINTS if y is None else resolution)
+    shape, (result, degrees) = (len(ys), len(xs)), at_points(system, rows, output)
+    strength = None if degrees is None else np.clip(degrees.max(axis=0, initial=0), 0, 1).reshape(shape)
+    uncovered = has(result.flags[:, output], Flag.NO_RULE).reshape(shape)
+    values = result.values[:, output].reshape(shape)
+    boxes = boxes_in_slice(system, probe, x, y, output) if isinstance(system, System) else None
+    return Surface(system, x, y, output, xs, ys, values, uncovered, strength, boxes)

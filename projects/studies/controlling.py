@@ -1,0 +1,121 @@
+"""Control within a project: which loop a system runs in, and what learning by trial adds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...engine.control.episodes import Episode, survivals, survivals_unaided
+from ...engine.control.garic import garic
+from ...engine.control.gear_shift import sport_factor_system
+from ...engine.control.loop import Loop
+from ...engine.control.nefcon import nefcon
+from ...engine.control.pole_systems import fuzzy_error, mistuned_controller, pole_loop
+from ...engine.model import System
+from ..project import Design, Project
+from ..sessions.control import ControlSession, Lesson
+
+
+def session_of(project: Project) -> ControlSession:
+    return project.control or ControlSession()
+
+
+def with_session(project: Project, **changes: Any) -> Project:
+    return replace(project, control=replace(session_of(project), **changes))
+
+
+def _input_names(system: System) -> list[str]:
+    return [variable.name for variable in system.inputs]
+
+
+def loop_of(project: Project) -> Loop:
+    """The current system's loop. Without one, it borrows that of a system with the same inputs."""
+    loops, system = session_of(project).loops, project.system or System()
+    if project.current_design in loops:
+        return loops[project.current_design].fitted_to(system)
+    names = _input_names(system)
+    alike = (loop for loop in reversed(loops.values()) if [wire.input for wire in loop.wires] == names)
+    return next(alike, Loop()).fitted_to(system)
+
+
+def as_tested(project: Project) -> System | None:
+    """The current system, with its inputs clamped if it has been tried in a loop that clamps them."""
+    has_loop = project.current_design in session_of(project).loops or project.view.workspace == "control"
+    return loop_of(project).clamping(project.system) if project.system and has_loop else project.system
+
+
+def with_loop(project: Project, loop: Loop) -> Project:
+    loops = {**session_of(project).loops, project.current_design: loop.fitted_to(project.system or System())}
+    return with_session(project, loops=loops)
+
+
+def source_field(session: ControlSession) -> str:
+    """The session's field that names the system from which its method starts."""
+    return "fuzzy_error" if session.method == "nefcon" else "given_rules"
+
+
+def source_of(project: Project) -> System:
+    session = session_of(project)
+    if system := project.systems.get(getattr(session, source_field(session))):
+        return system
+    return fuzzy_error() if session.method == "nefcon" else mistuned_controller()
+
+
+def with_source(project: Project) -> Project:
+    """With the system from which learning starts as the current one. The usual one is added first."""
+    name = source_field(session_of(project))
+    if (key := getattr(session_of(project), name)) in project.designs:
+        return replace(project, current_design=key)
+    project = project.with_design(Design(system := source_of(project)))
+    return with_loop(with_session(project, **{name: project.current_design}), pole_loop(system))
+
+
+def episodes_of(project: Project) -> Iterator[Episode]:
+    session, source = session_of(project), source_of(project)
+    return nefcon(source, session.nefcon) if session.method == "nefcon" else garic(source, session.garic)
+
+
+def lesson_so_far(episodes: Sequence[Episode]) -> Lesson:
+    phases, practice, checked = zip(
+        *((one.phase, one.survival, one.checked) for one in episodes), strict=True
+    )
+    return Lesson(phases, practice, checked, episodes[-1].best)
+
+
+def _result_of(lesson: Lesson) -> System:
+    assert lesson.result is not None, "only a lesson with a controller is tested and kept"
+    return lesson.result
+
+
+def examination(project: Project, lesson: Lesson) -> Iterator[Lesson]:
+    """Test the result in the closed loop, beside the baselines. `project` is as it was when learning began."""
+    session = session_of(project)
+    seed = getattr(session, session.method).seed
+    lesson = replace(lesson, unaided=tuple(survivals_unaided(seed)))
+    for steps in survivals(_result_of(lesson), seed):
+        yield (lesson := replace(lesson, tested=(*lesson.tested, steps)))
+    for steps in survivals(source_of(project), seed) if session.method == "garic" else ():
+        yield (lesson := replace(lesson, given=(*lesson.given, steps)))
+
+
+def with_lesson(project: Project, lesson: Lesson) -> Project:
+    """Add a learned controller as the current system, wired to the cart-pole."""
+    system = _result_of(lesson)
+    taken = {design.system.name for design in project.designs.values()}
+    names = (system.name, *(f"{system.name} {count}" for count in range(2, len(taken) + 2)))
+    project = project.with_design(Design(replace(system, name=next(n for n in names if n not in taken))))
+    return with_loop(with_session(project, lesson=lesson, learned=project.current_design), pole_loop(system))
+
+
+def drives_gearbox(project: Project) -> bool:
+    """Whether the current system is a sport-factor controller: the one that was added as such, or one like it."""
+    return project.system is not None and (
+        project.current_design == session_of(project).gearbox or _input_names(project.system)[:1] == ["pedal"]
+    )
+
+
+def with_gearbox(project: Project) -> Project:
+    """With the sport-factor controller as the current system. It is added if the project has none."""
+    if (key := session_of(project).gearbox) in project.designs:
+        return replace(project, current_design=key)
+    project = project.with_design(Design(sport_factor_system()))
+    return with_session(project, gearbox=project.current_design)

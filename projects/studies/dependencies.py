@@ -1,0 +1,56 @@
+"""From a table and the user's choices to a dependency network."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...engine.errors import require
+from ...engine.graphical.learning import Progress, learn
+from ...engine.learning import last
+from ..sessions.dependencies import DependenciesSession
+from ..tables import ColumnSummary, Table
+from ..tables.untargeted import holds_labels, read_column, reading_notes
+
+
+def usable_columns(table: Table, session: DependenciesSession) -> list[ColumnSummary]:
+    """The columns that can take part, in the session's order."""
+    places = {name: place for place, name in enumerate(session.order)}
+    usable = (column for column in table.columns if column.role != "ignored")
+    return sorted(usable, key=lambda column: places.get(column.name, len(places)))
+
+
+def _as_read(table: Table, categories: list[str]) -> Table:
+    """The table with these columns as categories, and with no lags."""
+    if categories and table.chosen_task:
+        # The task belongs to the present target, which must not pass to another column.
+        if table.chosen_task == "classes":
+            categories = categories + [target.name for target in table.targets]
+        table = table.with_task(None)
+    for name in categories:
+        table = table.with_role(name, "category")
+    return table.without_lags() if table.lags else table
+
+
+def learning(table: Table, session: DependenciesSession) -> Iterator[Progress]:
+    require(table.has_rows, f"{table.name}: {table.problem}")
+    names = [column.name for column in usable_columns(table, session)]
+    table = _as_read(table, [name for name in names if name in session.categories])
+    summaries, columns = {column.name: column for column in table.columns}, []
+    for place, name in enumerate(names):
+        if name not in session.ignored:
+            columns.append(read_column(table, summaries[name], holds_labels(table, summaries[name])))
+            yield Progress("Reading columns", place / len(names))
+    yield from learn(columns, session.options, reading_notes(table))
+
+
+def fingerprint(table: Table, session: DependenciesSession) -> str:
+    """A checksum of all that `learning` reads."""
+    choices = vars(session.options), session.order, session.ignored, session.categories
+    text = json.dumps([str(table.grid.digest), table.chosen_roles, table.chosen_task, *choices])
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def learned(table: Table, session: DependenciesSession) -> DependenciesSession:
+    network = last(learning(table, session)).network
+    return replace(session, network=network, learned_from=fingerprint(table, session))

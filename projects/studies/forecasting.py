@@ -1,0 +1,116 @@
+"""From a project's table and experts to what a forecast needs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ...engine.errors import UserError, require
+from ...engine.forecasting.revision import RevisionOptions
+from ...engine.forecasting.strategies import Comparison, compare
+from ...engine.forecasting.vocabulary import forecast_vocabulary
+from ...engine.learning import last
+from ...engine.model import System
+from ...engine.options import make_options
+from ...engine.rule_forms.script import RuleScript
+from ..files import about, decode, read_bytes
+from ..project import Design, Project
+from ..sessions.forecast import EXPERT_FIELDS, ExpertField, ForecastSession
+from ..tables import Table
+from .markets import Record, read_record, series_names
+
+MAX_RULE_BYTES = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    table: Table
+    record: Record
+    comparison: Comparison
+
+    def times(self) -> tuple[str, list[str]]:
+        """What tells the held-out rows apart, and its value in each."""
+        table, rows = self.table, self.record.held_out_rows
+        if table.timeline is None:
+            return "line", [str(line) for line in table.lines[rows]]
+        times = list(table.grid.by_name[table.timeline.column])
+        return table.timeline.column, [times[row] for row in rows]
+
+    def columns(self) -> dict[str, Any]:
+        """Each held-out row's return, what each strategy forecast for it, and the return curves."""
+        comparison, (time_name, times) = self.comparison, self.times()
+        strategies = [outcome.investment for outcome in comparison.outcomes.values()]
+        return {
+            time_name: times,
+            f"{comparison.market.target} return": comparison.baselines[0].returns,
+            **{f"{one.name}: forecast": one.signals for one in strategies},
+            **{f"{one.name}: summed return": one.curve for one in comparison.investments},
+        }
+
+
+def read_rules(path: Path, series: list[str]) -> System:
+    """An expert's rules from a text file, one a line, in the standard words for these series."""
+    with about(path):
+        vocabulary = forecast_vocabulary(path.stem, series)
+        text, _ = decode(read_bytes(path, MAX_RULE_BYTES))
+        lines = ("" if line.lstrip().startswith("#") else line for line in text.splitlines())
+        rules, mistakes = RuleScript(vocabulary).read("\n".join(lines))
+        if mistakes:
+            raise UserError(f"line {mistakes[0].line + 1}: {mistakes[0].message}")
+        require(rules, "the file holds no rule")
+        return replace(vocabulary, rules=tuple(rules))
+
+
+def session_of(project: Project) -> ForecastSession:
+    return project.forecast or ForecastSession()
+
+
+def table_of(project: Project) -> Table | None:
+    key = session_of(project).table
+    return None if key is None else project.tables.get(key)
+
+
+def experts_of(project: Project) -> list[System]:
+    keys = dict.fromkeys(getattr(session_of(project), name) for name in EXPERT_FIELDS)
+    return [project.systems[key] for key in keys if key in project.systems]
+
+
+def options_of(project: Project) -> RevisionOptions:
+    return make_options(RevisionOptions, session_of(project).settings)
+
+
+def comparing(project: Project) -> Iterator[Forecast | None]:
+    """Yield None at each point to stop at, and the strategies' comparison last."""
+    if (table := table_of(project)) is None:
+        raise UserError("The project has nothing to forecast; choose a table in Explore, under Forecast")
+    record = read_record(table, session_of(project))
+    for comparison in compare(record.market, experts_of(project), options_of(project)):
+        yield comparison and Forecast(table, record, comparison)
+
+
+def forecast_of(project: Project) -> Forecast:
+    forecast = last(comparing(project))
+    assert forecast is not None
+    return forecast
+
+
+def with_session(project: Project, **changes: Any) -> Project:
+    return replace(project, forecast=replace(session_of(project), **changes))
+
+
+def with_record(project: Project, key: int) -> Project:
+    """Forecast another table. Experts on series that it lacks stay in the project, but are not asked."""
+    names, session = set(series_names(project.tables[key])), session_of(project)
+    strangers = [
+        field
+        for field in EXPERT_FIELDS
+        if (design := project.designs.get(getattr(session, field)))
+        and not {variable.name for variable in design.system.inputs} <= names
+    ]
+    return with_session(
+        project, table=key, column=None, reading=None, held_out=None, **dict.fromkeys(strangers)
+    )
+
+
+def with_expert(project: Project, field: ExpertField, system: System) -> Project:
+    return with_session(project.with_design(Design(system)), **{field: project.next_key})

@@ -1,0 +1,127 @@
+"""Fuse, induce and revise, as actions on a project's systems and tables."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...engine.dataset import Dataset
+from ...engine.errors import require
+from ...engine.forecasting.fusion import Fusion, fuse
+from ...engine.forecasting.induction import induce, tested_inputs
+from ...engine.forecasting.revision import RevisionOptions, revise
+from ...engine.forecasting.vocabulary import as_weighted, check_outputs
+from ...engine.model import System, fuzzy
+from ...engine.options import make_options
+from ...engine.sentences import counted
+from ..project import Design, Project
+from ..sessions.fusion import FusionSession
+from ..tables import Table
+from . import forecasting
+from .markets import read_record
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """A new system, with those that it was made from."""
+
+    sources: tuple[System, ...]
+    fusion: Fusion
+    # The key of the table to attach to it.
+    table: int | None
+
+    @property
+    def design(self) -> Design:
+        return Design(self.fusion.system, self.table)
+
+
+def session_of(project: Project) -> FusionSession:
+    """The choices, with the likeliest in place of those that the user has not made."""
+    session = project.fusion or FusionSession()
+    current = project.current_design if project.system else max(project.systems, default=None)
+    system = session.system or current
+    design = project.designs.get(system or 0)
+    others = [key for key in project.systems if key != system]
+    is_expert = project.systems.get(system or 0) in forecasting.experts_of(project)
+    own_table = forecasting.session_of(project).table if is_expert else design and design.table
+    return replace(
+        session,
+        system=system,
+        other=session.other if session.other in others else max(others, default=None),
+        table=session.table or own_table or project.current_table,
+    )
+
+
+def with_session(project: Project, **changes: Any) -> Project:
+    """Any choice pins the system in view, which would otherwise change with the project's current one."""
+    pinned = replace(project.fusion or FusionSession(), system=session_of(project).system)
+    return replace(project, fusion=replace(pinned, **changes))
+
+
+def with_data(project: Project, key: int) -> Project:
+    """Learn from this table. Fusing reads none, so it gives way to revising."""
+    action = session_of(project).action
+    return with_session(project, table=key, action="revise" if action == "fuse" else action)
+
+
+def lacking(project: Project) -> str:
+    """What the user has yet to bring for the chosen action, if anything."""
+    session = session_of(project)
+    if session.system not in project.systems:
+        return "Draw, open or learn a system first."
+    if session.action == "fuse":
+        return "" if session.other else "Fusing takes two systems. Open, draw or induce another."
+    if session.table not in project.tables:
+        return "Open a table with a column for each input and output of the system."
+    return ""
+
+
+def with_result(project: Project, derivation: Derivation) -> Project:
+    """Add the new system. It becomes the current one, so the choices that led to it are pinned first."""
+    return replace(project, fusion=session_of(project)).with_design(derivation.design)
+
+
+def deriving(project: Project) -> Iterator[Derivation | None]:
+    """Yield None at each point to stop at, and the result last."""
+    require(not lacking(project), lacking(project))
+    session = session_of(project)
+    design = project.designs[session.system or 0]
+    system = fuzzy(design.system)
+    if session.action == "fuse":
+        other = project.designs[session.other or 0]
+        pair = system, fuzzy(other.system)
+        yield Derivation(pair, fuse(*pair), design.table or other.table)
+        return
+    table = project.tables[session.table or 0]
+    check_outputs(system)
+    is_forecast = _is_forecast(project, session, system, table)
+    data, note = _returns(project, system, table) if is_forecast else _rows(system, table)
+    attached = None if is_forecast else session.table
+    if session.action == "induce":
+        induced = replace(induce(system, data, tested_inputs(system)), name=f"{system.name} (induced)")
+        yield Derivation((system,), Fusion(induced, notes=(note,)), attached)
+        return
+    for revision in revise(system, data, make_options(RevisionOptions, session.settings)):
+        revised = Fusion(replace(revision.best, name=f"{system.name} (revised)"), (), (note, *revision.notes))
+        yield Derivation((as_weighted(system)[0],), revised, attached) if revision.progress == 1 else None
+
+
+def _is_forecast(project: Project, session: FusionSession, system: System, table: Table) -> bool:
+    """An expert of Forecast speaks of returns, which are no columns of its table."""
+    is_market = session.table == forecasting.session_of(project).table and table.has_rows
+    return is_market and not any(table.grid.find(output.name) for output in system.outputs)
+
+
+def _returns(project: Project, system: System, table: Table) -> tuple[Dataset, str]:
+    market = read_record(table, forecasting.session_of(project)).market
+    market.check(system)
+    note = f"Learned from the {counted(market.cut, 'return')} before the period that Forecast holds out."
+    return market.learning_data(system.outputs[0].name), note
+
+
+def _rows(system: System, table: Table) -> tuple[Dataset, str]:
+    data = table.dataset_for(system)
+    for output in system.outputs:
+        require(data.column(output.name), f"{table.name} has no column of numbers called '{output.name}'")
+    if table.timeline:
+        data = replace(data.take(table.time_order), ordered=True)
+    return data, f"Learned from {table.name}."

@@ -1,0 +1,65 @@
+"""A pool of a table's sources, with its return curves and its forecasts as rows."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...engine.errors import UserError
+from ...engine.forecasting.investing import Investment
+from ...engine.pooling import LEVELS, Pool, pool
+from ..project import Project
+from ..sessions.pooling import PoolingSession, Values
+from ..tables import Table
+from .panels import Answers, read_panel
+
+
+@dataclass(frozen=True, eq=False)
+class Pooled:
+    answers: Answers
+    pool: Pool
+    values: Values
+    # The pool's first; none if the quantities are unrelated.
+    investments: list[Investment]
+
+    @classmethod
+    def of(cls, answers: Answers, session: PoolingSession) -> "Pooled":
+        result, values = pool(answers.panel, session.threshold), session.values or answers.values
+        return cls(answers, result, values, [] if values == "unrelated" else result.investments(values))
+
+    @property
+    def unit(self) -> str:
+        return "%" if self.values == "prices" or "%" in self.answers.truth else ""
+
+    def columns(self) -> dict[str, Any]:
+        """Each quantity with its true value and what the pool says of it."""
+        result, panel = self.pool, self.pool.panel
+        return {
+            "quantity": panel.quantities,
+            "true value": panel.truths,
+            "forecast": result.forecasts,
+            **{f"{level:.0%}": values for level, values in zip(LEVELS, result.quantiles.T, strict=True)},
+            "forecast from earlier rows": result.forecasts_ahead,
+        }
+
+
+def session_of(project: Project) -> PoolingSession:
+    return project.pooling or PoolingSession()
+
+
+def table_of(project: Project) -> Table | None:
+    return project.tables.get(session_of(project).table or 0)
+
+
+def with_session(project: Project, **changes: Any) -> Project:
+    return replace(project, pooling=replace(session_of(project), **changes))
+
+
+def with_panel(project: Project, key: int) -> Project:
+    """Pool another table's sources, at the same threshold."""
+    return with_session(project, table=key, truth=None, values=None)
+
+
+def pooled_of(project: Project) -> Pooled:
+    if (table := table_of(project)) is None:
+        raise UserError("The project has no sources to pool; choose a table in Explore, under Expert pooling")
+    session = session_of(project)
+    return Pooled.of(read_panel(table, session.truth), session)

@@ -1,0 +1,1 @@
+"""Relations, clusters, dependency networks, forecasts and pools."""

@@ -1,0 +1,1 @@
+"""How training goes, and how a model does on rows."""

@@ -1,0 +1,86 @@
+"""A confusion matrix, shaded by each class's share, with its recall."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from ...engine.scores.scoring import Confusion
+from ...engine.sentences import percent
+from ..controls import shortened, swatch, tooltip
+from ..theme import colours, faded, series_colour
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class _Model(QAbstractTableModel):
+    """The first column is the recall, where it stays in view however many classes follow."""
+
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.matrix = Confusion((), (), ())
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.matrix.classes)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.matrix.classes) + 1
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        actual, predicted, names = index.row(), index.column() - 1, self.matrix.classes
+        is_recall, total = index.column() == 0, self.matrix.totals[actual]
+        count = self.matrix.counts[actual][actual if is_recall else predicted]
+        match role:
+            case Qt.ItemDataRole.DisplayRole:
+                return percent(count / total if total else None) if is_recall else f"{count:,}"
+            case Qt.ItemDataRole.ToolTipRole:
+                verdict = "found" if is_recall else f"taken for {names[predicted]}"
+                return tooltip(f"{count:,} of {total:,} rows of {names[actual]} were {verdict}")
+            case Qt.ItemDataRole.BackgroundRole if count and not is_recall:
+                return faded(
+                    colours().accent if actual == predicted else colours().error, 0.1 + 0.35 * count / total
+                )
+            case Qt.ItemDataRole.TextAlignmentRole:
+                return Qt.AlignmentFlag.AlignCenter
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        names = ("recall", *self.matrix.classes) if across else self.matrix.classes
+        match role if section < len(names) else None:
+            case Qt.ItemDataRole.DisplayRole:
+                return shortened(names[section], 16)
+            case Qt.ItemDataRole.ToolTipRole:
+                return tooltip(names[section])
+            case Qt.ItemDataRole.DecorationRole if not across:
+                return swatch(series_colour(section))
+        return None
+
+
+class ConfusionTable(QTableView):
+    """A row for each actual class, and a column for each predicted one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setAccessibleName("Confusion matrix")
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.horizontalHeader().setMinimumSectionSize(54)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+
+    @property
+    def matrix(self) -> Confusion:
+        return self._model.matrix
+
+    def set_matrix(self, matrix: Confusion) -> None:
+        if matrix != self._model.matrix:
+            self._model.beginResetModel()
+            self._model.matrix = matrix
+            self._model.endResetModel()

@@ -1,0 +1,1 @@
+"""Showing and editing rules, and how they infer."""

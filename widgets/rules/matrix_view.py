@@ -1,0 +1,152 @@
+"""A matrix of rules, coloured by what each cell concludes, that the mouse paints."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from ...engine.rule_forms.matrix import Cell
+from ..plot import ARROWS, pen, write
+from ..theme import colours, faded, series_colour
+
+
+class Entry(NamedTuple):
+    text: str
+    # The position of the term that is concluded; None where rules disagree.
+    term: int | None
+    # False where the cell has no rule of its own, but a broader one covers it.
+    is_own: bool
+    rules: tuple[int, ...]
+
+
+class MatrixView(QWidget):
+    # The cells of the stroke so far, and whether it erases. `stroke_finished` ends it.
+    stroked = Signal(object, bool)
+    stroke_finished = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.corner = ""
+        self.row_names: list[str] = []
+        self.column_names: list[str] = []
+        self.entries: dict[Cell, Entry] = {}
+        self.strengths: tuple[float, ...] = ()
+        self._stroke: list[Cell] = []
+        self._erasing, self._last = False, QPointF()
+        self._cursor: Cell = (0, 0)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        # The width of the rows' headings.
+        self._left = 0
+        self.setAccessibleName("Matrix of rules. Space paints a cell, and Delete clears it")
+
+    def set_cells(
+        self, corner: str, row_names: list[str], column_names: list[str], entries: dict[Cell, Entry]
+    ) -> None:
+        self.corner = corner
+        self.row_names = row_names
+        self.column_names = column_names
+        self.entries = entries
+        if self._cursor[0] >= len(row_names) or self._cursor[1] >= len(column_names):
+            self._cursor = (0, 0)
+        self._left = min(max(map(self.fontMetrics().horizontalAdvance, [corner, *row_names])) + 12, 190)
+        # Past this, cells would be too small to hit, so the matrix scrolls instead.
+        self.setMinimumSize(self._left + 30 * len(column_names), 17 * (len(row_names) + 1))
+        self.update()
+
+    def _cell_size(self) -> tuple[float, float]:
+        width = (self.width() - self._left) / max(len(self.column_names), 1)
+        return min(width, 130), min(self.height() / (len(self.row_names) + 1), 48)
+
+    def box(self, row: int, column: int) -> QRectF:
+        """A cell's pixels; -1 is the headings."""
+        (width, height), left = self._cell_size(), self._left
+        return QRectF(
+            left + column * width if column >= 0 else 0,
+            (row + 1) * height,
+            width if column >= 0 else left,
+            height,
+        )
+
+    def _cell_at(self, place: QPointF) -> Cell:
+        width, height = self._cell_size()
+        return int(place.y() // height) - 1, int((place.x() - self._left) // width)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, exposed = colours(), QRectF(event.rect())
+        (top, left), (bottom, right) = self._cell_at(exposed.topLeft()), self._cell_at(exposed.bottomRight())
+        rows = range(max(top, 0), min(bottom + 1, len(self.row_names)))
+        columns = range(max(left, 0), min(right + 1, len(self.column_names)))
+        with QPainter(self) as painter:
+            write(painter, self.box(-1, -1), self.corner, look.muted)
+            for column in columns:
+                write(painter, self.box(-1, column), self.column_names[column], look.text)
+            for row in rows:
+                write(painter, self.box(row, -1), self.row_names[row], look.text)
+                for column in columns:
+                    box = self.box(row, column).adjusted(1, 1, -1, -1)
+                    self._paint_cell(painter, box, self.entries.get((row, column)))
+            if self.hasFocus() and self.row_names and self.column_names:
+                painter.setPen(pen(look.text, 1, dashed=True))
+                painter.drawRect(self.box(*self._cursor).adjusted(1, 1, -1, -1))
+
+    def _paint_cell(self, painter: QPainter, box: QRectF, entry: Entry | None) -> None:
+        look = colours()
+        if entry is None:
+            painter.fillRect(box, faded(look.muted, 0.1))
+            return
+        opacity = 0.5 if entry.is_own else 0.16
+        painter.fillRect(
+            box, QColor(look.error_paper) if entry.term is None else series_colour(entry.term, opacity)
+        )
+        if not entry.is_own:
+            write(painter, box, f"({entry.text})", look.muted)
+            return
+        write(painter, box, entry.text, look.text)
+        strength = max((self.strengths[i] for i in entry.rules if i < len(self.strengths)), default=0)
+        if strength > 0:
+            bar = box.adjusted(0, box.height() - 3, (min(strength, 1) - 1) * box.width(), 0)
+            painter.fillRect(bar, QColor(look.text))
+
+    def _extend(self, cells: list[Cell]) -> None:
+        inside = [
+            (r, c) for r, c in cells if 0 <= r < len(self.row_names) and 0 <= c < len(self.column_names)
+        ]
+        if new := [cell for cell in dict.fromkeys(inside) if cell not in self._stroke]:
+            self._stroke, self._cursor = self._stroke + new, new[-1]
+            self.stroked.emit(self._stroke, self._erasing)
+
+    def _finish(self) -> None:
+        if self._stroke:
+            self._stroke = []
+            self.stroke_finished.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._erasing, self._last = event.button() == Qt.MouseButton.RightButton, event.position()
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        # A quick stroke reports few positions; the cells between them count too.
+        start, step, self._last = self._last, event.position() - self._last, event.position()
+        count = int(step.manhattanLength() // 6) + 1
+        self._extend([self._cell_at(start + step * share / count) for share in range(1, count + 1)])
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._finish()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if step := ARROWS.get(key):
+            row, column = self._cursor[0] + int(step.y()), self._cursor[1] + int(step.x())
+            self._cursor = (
+                max(min(row, len(self.row_names) - 1), 0),
+                max(min(column, len(self.column_names) - 1), 0),
+            )
+            self.update()
+        elif key in (Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._erasing = key != Qt.Key.Key_Space
+            self._extend([self._cursor])
+            self._finish()
+        else:
+            event.ignore()

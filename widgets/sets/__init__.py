@@ -1,0 +1,1 @@
+"""Showing and editing a variable's sets."""

@@ -1,0 +1,1 @@
+"""Filters and closed loops as they run."""

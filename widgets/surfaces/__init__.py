@@ -1,0 +1,1 @@
+"""An output over its inputs, and the probe."""

@@ -1,0 +1,1 @@
+"""A table's preview, with the roles of its columns."""
