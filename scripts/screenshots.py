@@ -30,6 +30,12 @@ PICTURES = {
     "dependencies": ("fleet", None),
     "forecast": ("stock_forecast", None),
     "pooling": ("expert_pool", None),
+    "anfis": ("auto_mpg", None),
+    "nefclass": ("iris", None),
+    "nefprox": ("fan_nefprox", None),
+    "learning-by-trial": ("cart_pole", None),
+    "relations": ("sets_and_relations", None),
+    "membership-functions": ("evolved_sets", "design"),
 }
 
 
@@ -37,7 +43,7 @@ def main(folder: Path | None, scratch: Path) -> None:
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(scratch))
     recovery.recovery_folder = lambda: scratch
     app, _collector = start_qt(), keep_responsive()
-    from driving import click, pause, settle
+    from driving import click, click_cell, pause, settle
 
     from fuzzystudio.projects.examples import examples
     from fuzzystudio.studio.window import Window
@@ -54,12 +60,19 @@ def main(folder: Path | None, scratch: Path) -> None:
         settle(window)
         if workspace == "train":
             click(shown.train_button)
+        pictured = window
+        if name == "membership-functions":
+            names = [variable.name for variable in window.document.system.variables]
+            click_cell(shown.variables.list, names.index("weight"))
+            click(shown.variables.build)
+            pictured = shown.variables.builder
+            click_cell(pictured.ways, pictured.ways.count() - 1)
         for dark in (False, True) if folder else (False,):
             apply_theme(app, dark)
             settle(window)
             window.message.setVisible(bool(folder))
             pause(300)
-            window.grab().save(str((folder or ROOT / "docs" / "images") / f"{name}{'-dark' * dark}.png"))
+            pictured.grab().save(str((folder or ROOT / "docs" / "images") / f"{name}{'-dark' * dark}.png"))
     window.document.history.setClean()
     window.close()
 

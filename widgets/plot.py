@@ -42,6 +42,13 @@ def pen(colour: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
     return result
 
 
+def stroke_thin(painter: QPainter, path: QPainterPath, hairline: QPen) -> None:
+    """A curve of one pixel. On a dense screen a hairline would be faint and a wider pen slow, so it is two."""
+    painter.strokePath(path, hairline)
+    if (ratio := painter.device().devicePixelRatio()) > 1:
+        painter.strokePath(path.translated(1 / ratio, 1 / ratio), hairline)
+
+
 def write(
     painter: QPainter,
     box: QRectF,
@@ -79,8 +86,7 @@ class Plot(pg.PlotWidget, Figure):
             self.chart.getAxis(side).setStyle(maxTickLevel=1)
         # The last number may reach into the margin, rather than be left out.
         self.chart.getAxis("bottom").setStyle(hideOverlappingLabels=RIGHT_MARGIN + 2)
-        # What is painted over the items moves with the axes, which the scene cannot know.
-        self.view.sigResized.connect(self.repaint_soon)
+        self.view.sigResized.connect(self._follow_area)
         self.axis_names = ("", "")
         self._tick_names: dict[str, tuple[str, ...]] = {}
         self._key_entries: list[KeyEntry] = []
@@ -119,11 +125,7 @@ class Plot(pg.PlotWidget, Figure):
         """Shorten each name to the room that it has."""
         names = self._tick_names[side]
         ticks = list(enumerate(names))[:: 1 + len(names) // MOST_NAMED_TICKS]
-        room = (
-            NAMES_WIDTH - 28
-            if side == "left"
-            else (self.width() - 2 * NUMBERS_WIDTH) // max(len(ticks), 1) - 4
-        )
+        room = NAMES_WIDTH - 28 if side == "left" else int(self.view.width() / max(len(ticks), 1))
         elide = self.fontMetrics().elidedText
         fitted = [(place, elide(name, Qt.TextElideMode.ElideRight, max(room, 24))) for place, name in ticks]
         self.chart.getAxis(side).setTicks([fitted] if names else None)
@@ -170,8 +172,12 @@ class Plot(pg.PlotWidget, Figure):
         super().resizeEvent(ev)
         if self._ready:
             self._lay_out_key()
-            if self._tick_names.get("bottom"):
-                self._fit_tick_names("bottom")
+
+    def _follow_area(self) -> None:
+        if self._ready and self._tick_names.get("bottom"):
+            self._fit_tick_names("bottom")
+        # What is painted over the items moves with the axes, which the scene cannot know.
+        self.repaint_soon()
 
     @property
     def area(self) -> QRectF:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ...engine.errors import UserError
 from ...engine.runs import Recipe
@@ -38,7 +38,7 @@ class Workspace(QWidget):
         super().__init__()
         self.document, self.engine = document, engine
         document.changed.connect(self._follow)
-        document.replaced.connect(self.reset)
+        document.replaced.connect(self._start_over)
 
     def refresh(self) -> None:
         """Show `self.document`. Called on every change while the workspace is visible, drags included."""
@@ -74,6 +74,12 @@ class Workspace(QWidget):
             yield
         except UserError as error:
             self.complained.emit(str(error))
+
+    def _start_over(self) -> None:
+        self.reset()
+        # An example's advice speaks of the first view, not of the one that the last project was left in.
+        for tabs in self.findChildren(QTabWidget):
+            tabs.setCurrentIndex(0)
 
     def _follow(self) -> None:
         if self.isVisible():

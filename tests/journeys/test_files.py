@@ -7,7 +7,7 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
-from driving import click, click_cell, drop, go_to, pick, settle, type_in, wait_until
+from driving import click, click_cell, click_tab, drop, go_to, pick, settle, type_in, wait_until
 from places import DATA, EXAMPLES
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
@@ -213,3 +213,13 @@ def test_the_dark_look_is_remembered_but_reports_stay_light(window, edited, answ
         window.commands["As the desktop"].trigger()
     encoded = re.search('base64,([^"]*)', (tmp_path / "report.html").read_text(encoding="utf-8"))[1]
     assert QImage.fromData(base64.b64decode(encoded)).pixelColor(4, 4).name() == LIGHT.paper
+
+
+def test_another_project_opens_on_the_first_tabs(window):
+    window.files.open_example(examples()["tipper"])
+    settle(window)
+    side = go_to(window, "Design").side
+    click_tab(side, "Inference")
+    window.files.open_example(examples()["driving_speed"])
+    settle(window)
+    assert side.tabText(side.currentIndex()) == "Probe"

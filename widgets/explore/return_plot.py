@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from ...engine.forecasting.investing import BUY_AND_HOLD, SAME_AS_YESTERDAY, Investment
 from ..figure import Numbers
-from ..plot import Plot, pen
+from ..plot import Plot, pen, stroke_thin
 from ..signals.time_plot import stroke
 from ..theme import colours, faded, series_colour
 
@@ -54,7 +54,7 @@ class ReturnPlot(Plot):
                 stroke(self, painter, rows, curve, colour, 2.5)
             else:
                 line = pen(faded(colour, 0.8), dashed=one.name == SAME_AS_YESTERDAY)
-                painter.strokePath(self.path(rows, curve), line)
+                stroke_thin(painter, self.path(rows, curve), line)
 
     def numbers(self) -> Numbers:
         curves = zip(*(one.curve.tolist() for one in self.investments), strict=True)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from typing import Any, Literal, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -221,8 +220,10 @@ def _condition_choices(system: System, index: int) -> list[Offer]:
         return partial(with_condition, variable=index, condition=condition)
 
     offered: list[Offer] = [("any (don't care)", None, change(None))]
-    for hedges, (term, name) in product(((), ("not",)), enumerate(term_names(system.inputs[index]))):
-        offered.append((hedge_words(hedges) + name, term, change(Condition(index, term, hedges))))
+    for negated in (False, True):
+        for term, name in enumerate(term_names(system.inputs[index])):
+            condition = Condition(index, term, ("not",) if negated else ())
+            offered.append(("not " * negated + name, term, change(condition)))
     return offered
 
 

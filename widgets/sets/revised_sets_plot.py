@@ -59,7 +59,7 @@ class RevisedSetsPlot(Plot):
         for when, name, x, y in self._lines():
             colour = series_colour(names.index(name))
             painter.strokePath(
-                self.path(x, y), pen(colour, dashed=True) if when == "before" else pen(colour, 2)
+                self.path(x, y), pen(colour, 1.2, dashed=True) if when == "before" else pen(colour, 2)
             )
 
     def numbers(self) -> Numbers:

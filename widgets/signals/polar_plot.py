@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from ...engine.arrays import Floats
 from ...engine.sentences import digits_to_tell, number
 from ..figure import Numbers
-from ..plot import Plot, pen
+from ..plot import Plot, pen, stroke_thin
 from ..theme import colours, faded
 from .series_plot import Curve, curve_numbers, limits_of
 
@@ -56,8 +56,7 @@ class PolarPlot(Plot):
         angles = 2 * np.pi * (self.steps - self.steps[0]) / self._turn
         for curve in self.curves:
             radii = (curve.values - low) / (high - low)
-            painter.setPen(pen(curve.ink))
-            painter.drawPath(self.path(radii * np.cos(angles), radii * np.sin(angles)))
+            stroke_thin(painter, self.path(radii * np.cos(angles), radii * np.sin(angles)), pen(curve.ink))
         for share in (0.125, 0.375, 0.625, 0.875):
             place = self.pixel(1.16 * np.cos(2 * np.pi * share), 1.1 * np.sin(2 * np.pi * share))
             self._write(painter, place, f"k = {self.steps[0] + share * self._turn:,.0f}")

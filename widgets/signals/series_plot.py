@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QWhe
 from ...engine.arrays import Floats
 from ...engine.sentences import number
 from ..figure import Numbers
-from ..plot import Plot, pen
+from ..plot import Plot, pen, stroke_thin
 from ..theme import colours, faded, series_colour
 
 CANDIDATE_COLOUR = 2
@@ -193,10 +193,9 @@ class SeriesPlot(Plot):
                 self._paint_dots(painter, curve)
                 continue
             path = self.path(*self._thinned(curve.values))
-            painter.setPen(pen(curve.ink))
-            painter.drawPath(path)
+            stroke_thin(painter, path, pen(curve.ink))
             if curve.bold:
-                painter.drawPath(path.translated(0.6, 0.7))
+                stroke_thin(painter, path.translated(0.6, 0.7), pen(curve.ink))
         if self._cursor is not None and self.steps[0] <= self._cursor <= self.steps[-1]:
             self._paint_readout(painter, self._cursor)
 

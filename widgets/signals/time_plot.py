@@ -10,7 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter
 
 from ...engine.arrays import Booleans, Floats
 from ..figure import Numbers
-from ..plot import KeyEntry, Plot, pen
+from ..plot import KeyEntry, Plot, pen, stroke_thin
 from ..theme import colours, series_colour
 
 # A longer curve is drawn through the extremes of this many stretches.
@@ -30,7 +30,10 @@ class Curve:
 def stroke(plot: Plot, painter: QPainter, x: Floats, y: Floats, colour: QColor, width: float) -> None:
     across, down = np.clip(plot.to_pixels(x, y), -1e5, 1e5)
     jagged = np.hypot(np.diff(across), np.diff(down)).sum() > JAGGED * plot.area.width()
-    painter.strokePath(plot.path(x, y), pen(colour, 1 if jagged else width))
+    if jagged or width <= 1:
+        stroke_thin(painter, plot.path(x, y), pen(colour))
+    else:
+        painter.strokePath(plot.path(x, y), pen(colour, width))
 
 
 def _extremes(values: Floats) -> np.ndarray:

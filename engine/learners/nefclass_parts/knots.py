@@ -100,7 +100,7 @@ class _Knots:
     def descend(self, corners: Floats, gradient: Floats) -> None:
         """One step of Adam, written into `corners`."""
         slope = np.bincount(self.of_corner.ravel(), gradient[self.members].ravel(), len(self.marks))
-        move = RATE * self.adam.step(slope)
+        move = RATE * self.adam.step(slope.astype(float))
         moved = (self.marks - np.where(self.held, 0, move)).tolist()
         self.marks = np.array(spaced(moved, self.gaps, self.lows, self.highs))
         still = self.held | (self.marks == self.first_marks)

@@ -55,7 +55,7 @@ class RulesView(QWidget):
         )
         self.loss, self.message = label(style="heading"), Message()
         self.loss.setToolTip(tooltip(LOSS))
-        self.keep_button = button("Open in Design", self._adopt, tip="Add the rules as a system")
+        self.keep_button = button("Edit in Design", self._adopt, tip="Add the rules as a system")
         self.tune_buttons = {
             name: button(
                 f"Tune with {title}",

@@ -70,7 +70,7 @@ class ClusteringWorkspace(Workspace):
         self.busy = QProgressBar(maximum=0)
         self.busy.setFixedSize(110, 12)
         self.export_button = button(
-            "Export memberships…", self._export, tip="Save the table as CSV, with each row's memberships"
+            "Save memberships…", self._export, tip="Save the table as CSV, with each row's memberships"
         )
         self.open_button = button("Open a table…", self.setup.table.ask_for_file, primary=True)
         self.tabs = QTabWidget()
@@ -181,9 +181,9 @@ class ClusteringWorkspace(Workspace):
             yield write_memberships(table, analysis, path)
 
         name = f"{Path(table.name).stem} memberships"
-        if path := dialogs.file_to_save(self, "Export memberships", {"CSV": [".csv"]}, name):
+        if path := dialogs.file_to_save(self, "Save memberships", {"CSV": [".csv"]}, name):
             job = self.engine.start(write(path))
-            job.finished.connect(lambda _: self.noted.emit(f"Saved {path}."))
+            job.finished.connect(lambda _: self.noted.emit(f"Saved the memberships to {path}"))
             job.failed.connect(self.complained)
 
 
