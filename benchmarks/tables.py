@@ -44,7 +44,7 @@ def measure(reader, path, delimiter, mark):
         else:
             loaded.append(read_table(path).dataset())
 
-    # As the window does.
+    # Threads take turns quickly, as in the window. Unlike there, the collector runs as Python has it.
     sys.setswitchinterval(0.0005)
     loaded, stall, worker = [], 0.0, threading.Thread(target=load)
     started, woke = time.process_time() - time.thread_time(), time.perf_counter()
