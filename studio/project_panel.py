@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ..engine.model import Model, System
@@ -121,6 +121,9 @@ class ProjectPanel(QWidget):
                 item = self.items[entry.key] = QTreeWidgetItem(self.tree)
                 item.setData(0, KEY, entry.key)
                 item.setIcon(0, icon(entry.icon))
+                if entry.detail:
+                    # Room between entries of two lines.
+                    item.setSizeHint(0, QSize(0, 2 * self.fontMetrics().height() + 8))
                 if group == "Systems":
                     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
 

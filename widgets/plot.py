@@ -22,7 +22,7 @@ pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 # A colour, the glyph to show in it (such as ■ ● ━ ✕), and what it stands for.
 KeyEntry = tuple[QColor | str, str, str]
 MAX_KEY_ENTRIES = 16
-RIGHT_MARGIN = 12
+RIGHT_MARGIN = 14
 # Of the left axis, with its own name: when it shows numbers, and when it shows names.
 NUMBERS_WIDTH, NAMES_WIDTH = 62, 88
 MOST_NAMED_TICKS = 16
@@ -85,7 +85,7 @@ class Plot(pg.PlotWidget, Figure):
             self.chart.getAxis(side).enableAutoSIPrefix(False)
             self.chart.getAxis(side).setStyle(maxTickLevel=1)
         # The last number may reach into the margin, rather than be left out.
-        self.chart.getAxis("bottom").setStyle(hideOverlappingLabels=RIGHT_MARGIN + 2)
+        self.chart.getAxis("bottom").setStyle(hideOverlappingLabels=RIGHT_MARGIN)
         self.view.sigResized.connect(self._follow_area)
         self.axis_names = ("", "")
         self._tick_names: dict[str, tuple[str, ...]] = {}

@@ -167,6 +167,7 @@ class BuildDialog(QDialog):
         self._result = None if placement.system == self._system else placement.system
         self.preview.show_sets(placement.system.variables[self.position], placement.built, draft.data)
         self.preview.set_probe(draft.probe)
+        self.page.show_placed(placement.built)
         self.findings.setText(shortened(draft.findings, MOST_CHARACTERS))
         self.findings.setVisible(bool(draft.findings) and not problem)
         self.message.error(shortened(problem, MOST_CHARACTERS))

@@ -76,6 +76,10 @@ class Drawing(Way):
         self.delete.setEnabled(bool(terms))
         return Draft(terms, findings="" if terms else "Draw a set's outline on the pad, from side to side.")
 
+    def show_placed(self, positions: tuple[int, ...]) -> None:
+        self.pad.positions = dict(enumerate(positions))
+        self.pad.repaint_soon()
+
     def _drop_offered_set(self) -> bool:
         """Clear the pad, unless the user has changed or put in the set that it began with. Tell whether it did."""
         is_put_in = any(

@@ -96,7 +96,9 @@ class TradeoffPlot(Plot):
         painter.drawEllipse(self.place_of(0), 9, 9)
         named = self._hovered or 0
         painter.setPen(QColor(look.text))
-        painter.drawText(self.place_of(named) + QPointF(12, 14), shortened(self.points[named].name, 44))
+        place, name = self.place_of(named), shortened(self.points[named].name, 44)
+        left = min(place.x() + 12, area.right() - metrics.horizontalAdvance(name) - 2)
+        painter.drawText(QPointF(max(left, area.left()), min(place.y() + 22, area.bottom() - 3)), name)
 
     def _point_at(self, position: QPointF) -> int | None:
         distances = [(self.place_of(index) - position).manhattanLength() for index in range(len(self.points))]

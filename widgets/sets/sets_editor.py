@@ -11,7 +11,7 @@ from ...engine.shapes import CategorySet, Points, Shape
 from ...engine.views.handles import Draggable, dragged, handles, on_grid, round_step
 from ...engine.views.surfaces import extent
 from ..plot import pen
-from ..theme import colours, series_colour
+from ..theme import colours
 from .sets_plot import SetsPlot, outline
 
 GRAB_PIXELS = 9
@@ -217,7 +217,7 @@ class SetsEditor(SetsPlot):
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
         if self.selected is not None and self.selected in self._shapes():
-            painter.setPen(pen(series_colour(self.selected), 2))
+            painter.setPen(pen(self.term_colour(self.selected), 2))
             painter.setBrush(QColor(colours().paper))
             for pixel in self.handle_pixels(self.selected):
                 painter.drawEllipse(pixel, 4.5, 4.5)

@@ -77,6 +77,8 @@ class SetsPlot(Plot):
         super().__init__("", "membership")
         self.variable: Variable | None = None
         self.selected: int | None = None
+        # For a term that is shown apart from its variable, the position whose colour it has there.
+        self.positions: dict[int, int] = {}
         self._histograms: Histograms | None = None
         self._histogram_source: object = None
         self._probe: float | None = None
@@ -101,6 +103,9 @@ class SetsPlot(Plot):
     def shown_range(self, variable: Variable) -> tuple[float, float]:
         low, high = extent(variable)
         return low - 0.03 * (high - low), high + 0.03 * (high - low)
+
+    def term_colour(self, index: int, alpha: float = 1.0) -> QColor:
+        return series_colour(self.positions.get(index, index), alpha)
 
     def set_probe(self, value: float | None) -> None:
         self._probe = value if value is not None and np.isfinite(value) else None
@@ -143,13 +148,13 @@ class SetsPlot(Plot):
         chosen, symbolic = index == self.selected, isinstance(term.shape, CategorySet)
         if chosen and not symbolic:
             closed = self.path(np.r_[places[0], places, places[-1]], np.r_[0, degrees, 0])
-            painter.fillPath(closed, series_colour(index, 0.16))
+            painter.fillPath(closed, self.term_colour(index, 0.16))
         painter.strokePath(
-            self.path(places, degrees), pen(series_colour(index), 2.6 if chosen else 1.7, symbolic)
+            self.path(places, degrees), pen(self.term_colour(index), 2.6 if chosen else 1.7, symbolic)
         )
         if symbolic:
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(series_colour(index))
+            painter.setBrush(self.term_colour(index))
             for place, degree in zip(places, degrees, strict=True):
                 painter.drawEllipse(self.pixel(place, degree), 4, 4)
 
@@ -164,11 +169,14 @@ class SetsPlot(Plot):
             top, width = self.pixel(peak, 1), metrics.horizontalAdvance(name) + 6
             left = min(max(top.x() - width / 2, area.left()), area.right() - width)
             box = QRectF(left, max(top.y() - metrics.height() - 5, area.top()), width, metrics.height())
-            if not any(box.intersects(other) for other in taken):
+            # Two shoulders can have their corners close together, and one name then steps aside.
+            if rival := next((other for other in taken if box.intersects(other)), None):
+                box.moveLeft(rival.left() - width if top.x() < rival.center().x() else rival.right())
+            is_inside = area.left() <= box.left() and box.right() <= area.right() + 1
+            if is_inside and not any(box.intersects(other) for other in taken):
                 taken.append(box)
-                painter.setPen(
-                    series_colour(index).darker(115 if QColor(colours().paper).lightness() > 128 else 80)
-                )
+                is_light = QColor(colours().paper).lightness() > 128
+                painter.setPen(self.term_colour(index).darker(115 if is_light else 80))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
 
     def numbers(self) -> Numbers:
