@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor
 from ...engine.edits.rules import NESTED, with_condition, with_consequent
 from ...engine.errors import require
 from ...engine.model import Compound, Condition, Consequent, Rule, System
-from ...engine.sentences import hedge_words, sentence, term_name, term_names
+from ...engine.sentences import hedge_words, number, sentence, term_name, term_names
 from ..controls import swatch, tooltip
 from ..fields import read_number
 from ..theme import colours, series_colour
@@ -187,7 +187,9 @@ class RuleModel(QAbstractTableModel):
                 return next((swatch(series_colour(term)) for term, _ in self.statements(rule, field)), None)
             case "connective", Role.DisplayRole:
                 return rule.antecedent.connective.upper() if rule.is_flat else "( )"
-            case "weight", Role.DisplayRole | Role.EditRole:
+            case "weight", Role.DisplayRole:
+                return number(rule.weight)
+            case "weight", Role.EditRole:
                 return f"{rule.weight:.10g}"
             case "origin", Role.DisplayRole:
                 return rule.origin
@@ -202,7 +204,7 @@ class RuleModel(QAbstractTableModel):
             self.edited.emit(position, lambda rule: replace(rule, **state))
         elif (weight := read_number(value)) is None or weight < 0:
             self.refused.emit(f"A weight is a number, 0 or more, not '{value}'")
-        elif value != self.data(index):
+        elif value != self.data(index, Role.EditRole):
             self.edited.emit(position, lambda rule: replace(rule, weight=weight))
         return True
 

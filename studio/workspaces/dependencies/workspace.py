@@ -164,7 +164,8 @@ class DependenciesWorkspace(Workspace):
 
     def _find(self, index: int | None) -> None:
         self._select(index)
-        if index is not None:
+        # Learning can end without a network just as a node is chosen.
+        if index is not None and self.session.network:
             self.graph.reveal(index)
 
     def _toggle(self, index: int, value: int) -> None:
