@@ -180,3 +180,13 @@ def test_plots_from_the_command_line(qapp, cli, tmp_path):
             picture = tmp_path / f"{view}.{suffix}"
             assert cli("plot", tmp_path / "run.fuzzy", "--view", view, "-o", picture).status == 0
         assert picture.read_text().count("\n") > 5
+
+
+def test_changing_to_the_eann_leaves_the_enffs_own_views(window, space):
+    step(window, space)
+    wait_until(space.views.isVisible)
+    click_tab(space.views, "Decision")
+    choose(space.setup.method, "EANN: recursive estimator")
+    step(window, space)
+    wait_until(lambda: "ds" not in space.views.trace.names)
+    assert space.views.tabText(space.views.currentIndex()) == "Signals"

@@ -96,6 +96,7 @@ def choose(drop_down, text):
     assert index >= 0, f"{text!r} is not among {[drop_down.itemText(i) for i in range(drop_down.count())]}"
     click(drop_down)
     view = drop_down.view()
+    assert view.isVisible(), "the list has closed"
     view.setCurrentIndex(drop_down.model().index(index, 0))
     press(view, Qt.Key.Key_Return)
 

@@ -145,6 +145,9 @@ class LoopForm(QWidget):
 
     def _rewire(self, place: int, **changes: Any) -> None:
         wires = list(self._loop.wires)
+        # A gain that is being typed is entered as its row goes, when a system with fewer inputs arrives.
+        if place >= len(wires):
+            return
         try:
             wires[place] = replace(wires[place], **changes)
         except UserError as error:

@@ -57,8 +57,12 @@ class RunViews(QTabWidget):
             self.trace, self._length, self._span, self._end = trace, length, None, None
             self.channel.offer(enumerate(trace.channels))
             self.channel.setVisible(len(trace.channels) > 1)
-            for title in ("Decision", "Layers"):
-                self.setTabVisible(list(self._tabs).index(title), "ds" in trace.names)
+            enff_only = [list(self._tabs).index(title) for title in ("Decision", "Layers")]
+            # Hiding the one in view would turn to the other, which has nothing to draw either.
+            if "ds" not in trace.names and self.currentIndex() in enff_only:
+                self.setCurrentIndex(0)
+            for tab in enff_only:
+                self.setTabVisible(tab, "ds" in trace.names)
         self.draw()
 
     def draw(self) -> None:
