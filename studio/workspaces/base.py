@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -79,7 +79,9 @@ class Workspace(QWidget):
         self.reset()
         # An example's advice speaks of the first view, not of the one that the last project was left in.
         for tabs in self.findChildren(QTabWidget):
-            tabs.setCurrentIndex(0)
+            # Out of sight, its views are not ready to be asked to draw the new project.
+            with QSignalBlocker(tabs):
+                tabs.setCurrentIndex(0)
 
     def _follow(self) -> None:
         if self.isVisible():
