@@ -4,6 +4,7 @@ import base64
 import csv
 import re
 import shutil
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -16,7 +17,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from fuzzystudio.projects import load_system
 from fuzzystudio.projects.examples import examples
-from fuzzystudio.projects.project_file import load_project
+from fuzzystudio.projects.project import Design, Project
+from fuzzystudio.projects.project_file import load_project, save_project
 from fuzzystudio.studio import appearance, dialogs
 from fuzzystudio.widgets.theme import DARK, LIGHT, colours
 
@@ -223,3 +225,15 @@ def test_another_project_opens_on_the_first_tabs(window):
     window.files.open_example(examples()["driving_speed"])
     settle(window)
     assert side.tabText(side.currentIndex()) == "Probe"
+
+
+def test_a_system_with_no_output_opens_while_inspect_is_out_of_sight(window, tmp_path):
+    window.files.open_example(examples()["tipper"])
+    settle(window)
+    unfinished = replace(window.document.system, outputs=(), rules=())
+    save_project(Project().with_design(Design(unfinished)), tmp_path / "unfinished.fuzzy")
+    click_tab(go_to(window, "Inspect").views, "Equations")
+    go_to(window, "Design")
+    drop(window, tmp_path / "unfinished.fuzzy")
+    settle(window)
+    assert window.document.system == unfinished
