@@ -108,8 +108,10 @@ class _Sample:
         start = table[0]
         if self._is_names(self.rows[start]):
             return self._among_headings(table)
-        if _is_header(self.rows[start], [self.rows[index] for index in table[1:]], self.judged, self.valued):
-            return start, start + 1
+        below = [self.rows[index] for index in table[1:]]
+        if _is_header(self.rows[start], below, self.judged, self.valued):
+            has_units = bool(below) and self._is_names(below[0]) and _is_units(below[0])
+            return start, (table[1] if has_units else start) + 1
         # With no header, a sparse first row of data must not pass for a title.
         while start and len(self.rows[start - 1]) == self.width and self._is_data(self.rows[start - 1]):
             start -= 1

@@ -207,6 +207,18 @@ def test_units_are_found_above_a_single_column_of_numbers(read):
     assert learned_from(read("x,y\nm,-\n1,a\n2,b\n4,a\n")) == {"x": [1, 2, 4], "y": ["a", "b", "a"]}
 
 
+@pytest.mark.parametrize("header", ["item,5%,95%,true value", "item,2020,2021,2022"])
+@pytest.mark.parametrize("units", [",h,h,h", "-,[h],[h],[h]"])
+def test_units_are_found_under_names_that_are_numbers(read, header, units):
+    table = read(f"{header}\n{units}\npump,30,60,39\nvalve,10,25,24\nmotor,55,90,74\n")
+    assert table.lines.tolist() == [3, 4, 5]
+    assert table.series(header.split(",")[1]).tolist() == [30, 10, 55]
+
+
+def test_a_faulty_first_row_under_names_that_are_numbers_is_no_line_of_units(read):
+    assert read("item,5%,95%,true value\npump,low,high,late\nvalve,10,25,24\nmotor,55,90,74\n").row_count == 3
+
+
 def test_a_dash_that_opens_a_single_column_is_a_gap(read):
     np.testing.assert_array_equal(read("level\n-\n1.5\n2\n").series("level"), [np.nan, 1.5, 2])
 
